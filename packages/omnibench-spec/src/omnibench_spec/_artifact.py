@@ -1,0 +1,57 @@
+"""Reading a run artifact."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from ._decoding import DECODE_ERRORS, PathOrBytes, decoder, explain, locate, read_lines, source_name
+from ._errors import InputError
+from ._generated.run_artifact_schema import ErrorRecord, Footer, Header, Record, SampleRecord
+from ._identity import identity_sha256
+
+ARTIFACT_FILE = "run-artifact.jsonl"
+
+Outcome: TypeAlias = SampleRecord | ErrorRecord
+
+
+class Artifact(Struct, frozen=True, kw_only=True):
+    """A run as recorded. `footer` is None for one that was killed, or is still going."""
+
+    header: Header
+    records: Sequence[Outcome]
+    footer: Footer | None
+
+    @property
+    def complete(self) -> bool:
+        return self.footer is not None and self.footer.status == "complete"
+
+
+def read_artifact(source: PathOrBytes) -> Artifact:
+    """Read a run artifact, or a folder's. A last line that a crash tore is left out."""
+    source = locate(source, ARTIFACT_FILE)
+    name, decode = source_name(source, "run artifact"), decoder(Record).decode
+    header = footer = None
+    records: dict[str, Outcome] = {}
+    for number, line in read_lines(source, name):
+        try:
+            record = decode(line)
+        except DECODE_ERRORS as error:
+            if header and not footer and not line.endswith(b"\n"):
+                break
+            raise explain(error, line, name, "run artifact", number) from None
+        if footer or isinstance(record, Header) != (header is None):
+            raise InputError(
+                f"{name}, line {number}: an artifact is one header, its samples, then one footer."
+            )
+        if isinstance(record, Header):
+            header = record
+            if identity_sha256(header.identity) != header.identity_sha256:
+                raise InputError(f"{name}, line {number}: identity_sha256 does not match the identity.")
+        elif isinstance(record, Footer):
+            footer = record
+        elif records.setdefault(record.id, record) is not record:
+            raise InputError(f"{name}, line {number}: sample {record.id!r} is recorded twice.")
+    if header is None:
+        raise InputError(f"{name} is empty. Run again.")
+    return Artifact(header=header, records=list(records.values()), footer=footer)

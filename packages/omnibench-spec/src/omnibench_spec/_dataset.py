@@ -1,0 +1,110 @@
+"""Reading a dataset folder: its manifest, its references and its audio."""
+
+import hashlib
+import itertools
+import wave
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from ._decoding import (
+    DECODE_ERRORS,
+    PathOrBytes,
+    decoder,
+    explain,
+    locate,
+    member,
+    read_document,
+    read_lines,
+    source_name,
+)
+from ._errors import InputError
+from ._generated.manifest_schema import AudioInput, Manifest, PromptInput
+from ._generated.reference_schema import Reference
+from ._identity import dataset_id
+
+MANIFEST_FILE = "manifest.json"
+REFERENCES_FILE = "references.jsonl"
+VOCABULARY_FILE = "terms.txt"
+SAMPLE_RATE = 16_000
+
+
+class References(Struct, frozen=True, kw_only=True):
+    """A dataset's references, and the vocabulary of terms that lies beside them."""
+
+    items: Sequence[Reference]
+    vocabulary: Sequence[str] = ()
+
+
+def read_manifest(source: PathOrBytes) -> Manifest:
+    """Read a manifest, or a folder's, and check that it agrees with itself."""
+    source = locate(source, MANIFEST_FILE)
+    manifest = read_document(source, Manifest, "manifest")
+    if fault := manifest_fault(manifest):
+        raise InputError(f"{source_name(source, 'manifest')}: {fault}. Prepare the dataset again.")
+    return manifest
+
+
+def manifest_fault(manifest: Manifest) -> str | None:
+    """The first broken rule of those that a schema cannot state."""
+    task, samples = manifest.task, manifest.samples
+    for before, after in itertools.pairwise(samples):
+        if before.id >= after.id:
+            return f"sample {after.id!r} is repeated or out of order"
+    expected = AudioInput if task.modality == "asr" else PromptInput
+    if not all(isinstance(sample, expected) for sample in samples):
+        return f"not every sample suits the modality {task.modality}"
+    if task.mode == "shared_prefix_cold_warm":
+        groups = [group for group, _ in itertools.groupby(getattr(s, "prefix_group", None) for s in samples)]
+        if None in groups or len(groups) != len(set(groups)):
+            return "every sample needs a prefix_group, and a group's samples must be adjacent"
+    if manifest.dataset != dataset_id(samples):
+        return "the dataset's id does not match its samples"
+    return None
+
+
+def read_references(source: PathOrBytes) -> References:
+    """Read references, or a folder's. Given a path, this reads the `terms.txt` beside them too."""
+    source = locate(source, REFERENCES_FILE)
+    name, decode = source_name(source, "references"), decoder(Reference).decode
+    items: list[Reference] = []
+    for number, line in read_lines(source, name):
+        try:
+            items.append(decode(line))
+        except DECODE_ERRORS as error:
+            raise explain(error, line, name, "reference", number) from None
+        if type(items[-1]) is not type(items[0]):
+            raise InputError(f"{name}, line {number}: a dataset's references must all be of one kind.")
+    if isinstance(source, bytes) or not source.with_name(VOCABULARY_FILE).exists():
+        return References(items=items)
+    return References(items=items, vocabulary=_read_vocabulary(member(source.parent, VOCABULARY_FILE)))
+
+
+def _read_vocabulary(path: Path) -> list[str]:
+    try:
+        return [line.decode().strip() for _, line in read_lines(path, str(path))]
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+
+
+def read_pcm(folder: Path, clip: AudioInput) -> bytes:
+    """A clip's 16-bit little-endian samples, checked against its digest and its length."""
+    frames = round(clip.duration_s * SAMPLE_RATE)
+    try:
+        with member(folder, clip.path).open("rb") as file, wave.open(file) as wav:
+            layout = wav.getframerate(), wav.getnchannels(), wav.getsampwidth(), wav.getnframes()
+            pcm = wav.readframes(frames) if layout == (SAMPLE_RATE, 1, 2, frames) else b""
+    except (InputError, OSError):
+        raise InputError(f"{clip.path} is missing or unreadable. Prepare the dataset again.") from None
+    except (wave.Error, EOFError, RuntimeError):
+        pcm = b""
+    if len(pcm) != 2 * frames or hashlib.sha256(pcm).hexdigest() != clip.sha256:
+        raise InputError(f"{clip.path} does not match its digest. Prepare the dataset again.")
+    return pcm
+
+
+def check_prompt(sample: PromptInput) -> None:
+    """Raise unless the prompt is the one that its digest, and so the dataset's id, stands for."""
+    if hashlib.sha256(sample.prompt.encode()).hexdigest() != sample.sha256:
+        raise InputError("The prompt does not match its digest. Prepare the dataset again.")

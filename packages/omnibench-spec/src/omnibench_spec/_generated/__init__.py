@@ -1,0 +1,1 @@
+# Generated from schemas/ by `nox -s codegen`. Do not edit.

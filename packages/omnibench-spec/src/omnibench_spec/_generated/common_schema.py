@@ -1,0 +1,154 @@
+# Generated from schemas/ by `nox -s codegen`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+Common: TypeAlias = Annotated[
+    Any, Meta(description="Definitions that the other schemas share.", title="Common")
+]
+
+
+SchemaVersion: TypeAlias = Annotated[Literal["0.1.0"], Meta(description="The one version of all schemas.")]
+
+
+Phase: TypeAlias = Annotated[
+    Literal["cold", "warm"],
+    Meta(
+        description="`cold` for the first sample after a cache reset, `warm` for the rest of its prefix group."
+    ),
+]
+
+
+class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    The model, as its host declares it.
+    """
+
+    id: Annotated[str, Meta(max_length=1000, min_length=1)]
+    revision: Annotated[str, Meta(max_length=1000)] | None
+    quantization: Annotated[str, Meta(max_length=1000)] | None
+
+
+class Backend(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    The engine that ran the model, as its host declares it.
+    """
+
+    name: Annotated[str, Meta(max_length=1000, min_length=1)]
+    version: Annotated[str, Meta(max_length=1000)] | None
+    device: Annotated[str, Meta(max_length=1000)] | None
+    threads: Annotated[int, Meta(ge=1, le=1000000)] | None
+
+
+class Hardware(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    The kind of machine. Stable across reboots.
+    """
+
+    soc: Annotated[str, Meta(max_length=1000)] | None
+    mem_gb: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    cores: Annotated[int, Meta(ge=1, le=1000000)] | None
+    accelerator: Annotated[str, Meta(max_length=1000)] | None
+
+
+class Os(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    The operating system.
+    """
+
+    name: Annotated[str, Meta(max_length=1000)]
+    version: Annotated[str, Meta(max_length=1000)] | None
+    arch: Annotated[str, Meta(max_length=1000)]
+
+
+class Task(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    What a host is asked to do.
+    """
+
+    id: Annotated[str, Meta(max_length=1000, min_length=1)]
+    modality: Literal["asr", "textgen"]
+    language: Annotated[str, Meta(max_length=64, min_length=1)]
+    mode: Literal["ordinary", "shared_prefix_cold_warm"]
+    max_tokens: Annotated[int, Meta(ge=1, le=1000000000)] | None
+
+
+class DatasetId(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Identifies a set of inputs by their content.
+    """
+
+    samples: Annotated[int, Meta(ge=1, le=5000000)]
+    audio_s: Annotated[float, Meta(ge=0.0)] | None
+    content_sha256: Annotated[str, Meta(max_length=64, min_length=64, pattern="^[0-9a-f]+$")]
+
+
+class DecodeProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    The part of the run profile that changes outputs.
+    """
+
+    decode: dict[str, Any]
+
+
+class Identity(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Everything that a figure depends on. `identity_sha256` is the SHA-256 of this object's RFC 8785 form.
+    """
+
+    model: Model
+    backend: Backend | None
+    hardware: Hardware | None
+    os: Os | None
+    task: Task
+    dataset: DatasetId
+    run_profile: DecodeProfile
+
+
+class Shard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One part of a run that was split.
+    """
+
+    index: Annotated[int, Meta(ge=1, le=1000000)]
+    count: Annotated[int, Meta(ge=1, le=1000000)]
+
+
+class RunProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    How a run was conducted, apart from its identity.
+    """
+
+    warmup: Annotated[int, Meta(ge=0, le=1000000)]
+    all_cold: bool
+    shard: Shard | None
+
+
+class BackendNative(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    What the host itself reports of one call. Null where it does not know.
+    """
+
+    ttft_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    prefill_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    decode_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    prompt_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    generated_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    reused_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    cache_hit: bool | None
+    clock: Literal["engine", "client"] | None
+    stages: dict[str, Any] | None
+
+
+class Resources(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    What a run cost beyond its samples. Null where unknown.
+    """
+
+    load_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    warmup_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    peak_memory_mb: Annotated[float, Meta(ge=0.0, le=1000000000000.0)] | None
+    thermal_state: Literal["nominal", "fair", "serious", "critical"] | None

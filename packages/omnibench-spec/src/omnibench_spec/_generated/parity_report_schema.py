@@ -1,0 +1,108 @@
+# Generated from schemas/ by `nox -s codegen`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from . import common_schema
+
+
+class Side(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One of the two results.
+    """
+
+    model: Annotated[str, Meta(max_length=1000)]
+    identity_sha256: Annotated[str, Meta(max_length=64, min_length=64, pattern="^[0-9a-f]+$")]
+
+
+class Gate(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    A condition for passing.
+    """
+
+    name: Annotated[str, Meta(max_length=1000)]
+    value: Annotated[float, Meta(ge=0.0)] | None
+    limit: Annotated[float, Meta(ge=0.0)]
+    passed: bool
+
+
+class IdentityDifference(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One field that differs.
+    """
+
+    field_: str = field(name="field")
+    baseline: Any
+    candidate: Any
+
+
+class Outputs(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Speech is compared after the normalizer, generated text NFC-exact. A failed sample matches nothing.
+    """
+
+    total: Annotated[int, Meta(ge=0)]
+    identical: Annotated[int, Meta(ge=0)]
+    better: Annotated[int, Meta(ge=0)] | None
+    worse: Annotated[int, Meta(ge=0)] | None
+    level: Annotated[int, Meta(ge=0)] | None
+    distance: Annotated[float, Meta(ge=0.0)] | None
+
+
+class WerDelta(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Candidate minus baseline, paired by sample.
+    """
+
+    value: float | None
+    ci95: Annotated[list[float], Meta(max_length=2, min_length=2)] | None
+    margin: Annotated[float, Meta(ge=0.0)]
+    samples_needed: Annotated[int, Meta(ge=0)] | None
+
+
+class SpeedRatio(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One figure, over the samples for which both sides have it.
+    """
+
+    figure: Literal["latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode"]
+    samples: Annotated[int, Meta(ge=0)]
+    baseline_s: Annotated[float, Meta(ge=0.0)] | None
+    candidate_s: Annotated[float, Meta(ge=0.0)] | None
+    slowdown: Annotated[float, Meta(ge=0.0)] | None
+    ci95: Annotated[list[float], Meta(max_length=2, min_length=2)] | None
+
+
+class Divergence(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    A sample whose outputs differ.
+    """
+
+    id: Annotated[str, Meta(max_length=1000, min_length=1)]
+    baseline: Annotated[str, Meta(max_length=1000000)] | None
+    candidate: Annotated[str, Meta(max_length=1000000)] | None
+    position: Annotated[int, Meta(ge=0)] | None
+    baseline_phase: common_schema.Phase | None
+    candidate_phase: common_schema.Phase | None
+
+
+class ParityReport(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    `parity-report.json`: a view of a candidate result against a baseline.
+    """
+
+    schema_version: common_schema.SchemaVersion
+    baseline: Side
+    candidate: Side
+    verdict: Literal["identical", "within_margin", "regressed", "inconclusive", "diverged"]
+    reason: Annotated[str, Meta(max_length=1000)]
+    passed: bool
+    gates: list[Gate]
+    identity_differences: list[IdentityDifference]
+    outputs: Outputs
+    wer_delta: WerDelta | None
+    speed: list[SpeedRatio]
+    divergences: list[Divergence]

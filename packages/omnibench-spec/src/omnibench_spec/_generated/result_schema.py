@@ -1,0 +1,258 @@
+# Generated from schemas/ by `nox -s codegen`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, Struct
+
+from . import common_schema
+
+
+class Scoring(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Two results compare only where the language, normalizer and references agree.
+    """
+
+    language: Annotated[str, Meta(max_length=64, min_length=1)]
+    normalizer: Annotated[str, Meta(max_length=1000)] | None
+    references_sha256: Annotated[str, Meta(max_length=64, min_length=64, pattern="^[0-9a-f]+$")]
+    scorer_version: Annotated[str, Meta(max_length=1000)]
+
+
+class Counts(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Counts of samples.
+    """
+
+    samples: Annotated[int, Meta(ge=0)]
+    ok: Annotated[int, Meta(ge=0)]
+    error: Annotated[int, Meta(ge=0)]
+    missing: Annotated[int, Meta(ge=0)]
+
+
+class WordErrors(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Pooled word errors. A failed sample counts as wholly deleted.
+    """
+
+    rate: Annotated[float, Meta(ge=0.0)] | None
+    errors: Annotated[int, Meta(ge=0)]
+    total: Annotated[int, Meta(ge=0)]
+    ci95: Annotated[list[float], Meta(max_length=2, min_length=2)] | None
+    substitutions: Annotated[int, Meta(ge=0)]
+    deletions: Annotated[int, Meta(ge=0)]
+    insertions: Annotated[int, Meta(ge=0)]
+
+
+class CharacterErrors(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Pooled character errors.
+    """
+
+    rate: Annotated[float, Meta(ge=0.0)] | None
+    errors: Annotated[int, Meta(ge=0)]
+    total: Annotated[int, Meta(ge=0)]
+
+
+class MissedTerm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    A term that did not always survive.
+    """
+
+    term: Annotated[str, Meta(max_length=1000)]
+    missed: Annotated[int, Meta(ge=0)]
+    total: Annotated[int, Meta(ge=0)]
+
+
+class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    How the words that matter came out.
+    """
+
+    accuracy: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+    survived: Annotated[int, Meta(ge=0)]
+    total: Annotated[int, Meta(ge=0)]
+    invented: Annotated[int, Meta(ge=0)]
+    precision: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+    missed: list[MissedTerm]
+
+
+class Accuracy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Quality against known words.
+    """
+
+    wer: WordErrors
+    cer: CharacterErrors
+    terms: Terms | None
+
+
+class Consensus(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    A signal, not an error rate: the model in use may be the one that is wrong.
+    """
+
+    distance: Annotated[float, Meta(ge=0.0)] | None
+    agreement: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+
+
+class Answers(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Outputs that hold the expected answer.
+    """
+
+    accuracy: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+    cold: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+    warm: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+
+
+class Percentiles(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Seconds, interpolated linearly between ranks.
+    """
+
+    p50: Annotated[float, Meta(ge=0.0)]
+    p90: Annotated[float, Meta(ge=0.0)]
+    p99: Annotated[float, Meta(ge=0.0)]
+
+
+class Speed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Over the samples that finished.
+    """
+
+    rtfx: Annotated[float, Meta(ge=0.0)] | None
+    latency_s: Percentiles
+    total_latency_s: Annotated[float, Meta(ge=0.0)]
+    stages: dict[str, Any] | None
+    ttft_s: Percentiles | None
+    tok_per_s: Annotated[float, Meta(ge=0.0)] | None
+    prefill_tok_per_s: Annotated[float, Meta(ge=0.0)] | None
+
+
+class Cache(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    What a shared prefix saves.
+    """
+
+    cold_ttft_s: Annotated[float, Meta(ge=0.0)] | None
+    warm_ttft_s: Annotated[float, Meta(ge=0.0)] | None
+    ttft_speedup: Annotated[float, Meta(ge=0.0)] | None
+    hit_rate: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+    cold_verified: bool | None
+
+
+class SpeakerRow(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One speaker.
+    """
+
+    speaker: Annotated[str, Meta(max_length=1000)]
+    samples: Annotated[int, Meta(ge=0)]
+    words: Annotated[int, Meta(ge=0)]
+    edits: Annotated[int, Meta(ge=0)]
+    rate: Annotated[float, Meta(ge=0.0)] | None
+
+
+class PromptLengthRow(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Prompts of about one length.
+    """
+
+    max_chars: Annotated[int, Meta(ge=0)]
+    samples: Annotated[int, Meta(ge=0)]
+    prompt_tokens: Annotated[float, Meta(ge=0.0)] | None
+    ttft_s: Annotated[float, Meta(ge=0.0)] | None
+    tok_per_s: Annotated[float, Meta(ge=0.0)] | None
+    prefill_tok_per_s: Annotated[float, Meta(ge=0.0)] | None
+
+
+class PrefixGroupRow(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One prefix group.
+    """
+
+    prefix_group: Annotated[str, Meta(max_length=1000)]
+    samples: Annotated[int, Meta(ge=0)]
+    cold_ttft_s: Annotated[float, Meta(ge=0.0)] | None
+    warm_ttft_s: Annotated[float, Meta(ge=0.0)] | None
+    ttft_speedup: Annotated[float, Meta(ge=0.0)] | None
+
+
+class Breakdowns(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Each list is empty where it does not apply.
+    """
+
+    speaker: list[SpeakerRow]
+    prompt_length: list[PromptLengthRow]
+    prefix_group: list[PrefixGroupRow]
+
+
+SampleId: TypeAlias = Annotated[str, Meta(max_length=1000, min_length=1)]
+
+
+class Finding(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    A reason to distrust a figure.
+    """
+
+    code: Annotated[str, Meta(max_length=1000)]
+    message: Annotated[str, Meta(max_length=2000)]
+    sample_ids: list[SampleId]
+
+
+class Edits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    How far one output lies from its reference, after the normalizer.
+    """
+
+    rate: Annotated[float, Meta(ge=0.0)] | None
+    words: Annotated[int, Meta(ge=0, le=1000000000)]
+    substitutions: Annotated[int, Meta(ge=0, le=1000000000)]
+    deletions: Annotated[int, Meta(ge=0, le=1000000000)]
+    insertions: Annotated[int, Meta(ge=0, le=1000000000)]
+    characters: Annotated[int, Meta(ge=0, le=1000000000)]
+    character_edits: Annotated[int, Meta(ge=0, le=1000000000)]
+
+
+class ScoredSample(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One output with its figures. It holds no reference text.
+    """
+
+    id: Annotated[str, Meta(max_length=1000, min_length=1)]
+    text: Annotated[str, Meta(max_length=1000000)] | None
+    error: Annotated[str, Meta(max_length=2100)] | None
+    edits: Edits | None
+    answered: bool | None
+    latency_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    backend_native: common_schema.BackendNative | None
+    duration_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    speaker: Annotated[str, Meta(max_length=1000)] | None
+    prefix_group: Annotated[str, Meta(max_length=1000)] | None
+    phase: common_schema.Phase | None
+
+
+class Result(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    `result.json`: a scored run. Rates are fractions. A block that does not apply is null.
+    """
+
+    schema_version: common_schema.SchemaVersion
+    identity: common_schema.Identity
+    identity_sha256: Annotated[str, Meta(max_length=64, min_length=64, pattern="^[0-9a-f]+$")]
+    run_profile: common_schema.RunProfile | None
+    complete: bool
+    scoring: Scoring
+    counts: Counts
+    accuracy: Accuracy | None
+    consensus: Consensus | None
+    answers: Answers | None
+    speed: Speed | None
+    cache: Cache | None
+    resources: common_schema.Resources | None
+    breakdowns: Breakdowns
+    findings: list[Finding]
+    samples: Annotated[list[ScoredSample], Meta(max_length=5000000)]

@@ -1,0 +1,61 @@
+"""The digests that say whether two things are the same."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+
+import msgspec
+
+from ._errors import InputError
+from ._generated.common_schema import DatasetId, Identity
+from ._generated.manifest_schema import AudioInput, PromptInput
+from .limits import MAX_NESTING
+
+
+def canonical_json(value: object) -> bytes:
+    """The RFC 8785 form of a struct or a JSON value."""
+    import rfc8785
+
+    return rfc8785.dumps(_as_doubles(msgspec.to_builtins(value), MAX_NESTING + 3))  # type: ignore[arg-type]
+
+
+def _as_doubles(value: object, depth: int) -> object:
+    """RFC 8785 knows only doubles, and itself writes 1e17 as digits that Python reads as an integer."""
+    if depth == 0:
+        raise ValueError(f"values are nested more than {MAX_NESTING} deep")
+    if isinstance(value, dict):
+        return {key: _as_doubles(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_doubles(item, depth - 1) for item in value]
+    return float(value) if type(value) is int else value
+
+
+def identity_sha256(identity: Identity) -> str:
+    """The SHA-256 of the identity's RFC 8785 form, in hexadecimal."""
+    try:
+        return hashlib.sha256(canonical_json(identity)).hexdigest()
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise InputError(f"The identity is not plain JSON: {error}.") from None
+
+
+def rows_sha256(rows: Sequence[object]) -> str:
+    """The SHA-256 of the RFC 8785 form of nested lists of strings.
+
+    For strings and lists msgspec writes that very form, some fifty times faster than rfc8785.
+    """
+    digest = hashlib.sha256(b"[")
+    for start in range(0, len(rows), 4096):
+        digest.update(b"," if start else b"")
+        digest.update(memoryview(msgspec.json.encode(rows[start : start + 4096]))[1:-1])
+    digest.update(b"]")
+    return digest.hexdigest()
+
+
+def dataset_id(samples: Sequence[AudioInput | PromptInput]) -> DatasetId:
+    """The id of the dataset that holds `samples`, which are in id order."""
+    durations = [sample.duration_s for sample in samples if isinstance(sample, AudioInput)]
+    return DatasetId(
+        samples=len(samples),
+        audio_s=round(math.fsum(durations), 7) if durations else None,
+        content_sha256=rows_sha256([(sample.id, sample.sha256) for sample in samples]),
+    )

@@ -1,0 +1,74 @@
+"""Writing documents: the same bytes for the same content, whole or not at all."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+import msgspec
+
+from ._errors import InputError
+from ._generated.manifest_schema import Manifest
+from ._generated.parity_report_schema import ParityReport
+from ._generated.result_schema import Result
+
+Document: TypeAlias = Manifest | Result | ParityReport
+
+_ENCODER = msgspec.json.Encoder(order="sorted")
+_ONE_A_LINE = {"samples", "divergences"}
+
+
+def encode_line(value: object) -> bytes:
+    """One line of JSON Lines, with sorted keys."""
+    return _ENCODER.encode(value) + b"\n"
+
+
+def document_chunks(document: Document) -> Iterator[bytes]:
+    """A document's bytes, in pieces: indented for people, with one sample a line."""
+    separator = b"{"
+    for field in sorted(document.__struct_fields__):
+        yield b'%s\n  "%s": ' % (separator, field.encode())
+        value, separator = getattr(document, field), b","
+        if field in _ONE_A_LINE and value:
+            for start in range(0, len(value), 1024):
+                yield b",\n    " if start else b"[\n    "
+                yield b",\n    ".join(map(_ENCODER.encode, value[start : start + 1024]))
+            yield b"\n  ]"
+        else:
+            yield msgspec.json.format(_ENCODER.encode(value), indent=2).replace(b"\n", b"\n  ")
+    yield b"\n}\n"
+
+
+def write_document(path: str | os.PathLike[str], document: Document) -> None:
+    """Write a document. It replaces one of its own kind, and no other file."""
+    chunks = document_chunks(document)
+    opening = next(chunks)
+    with whole_file(path, replaces=opening) as file:
+        file.write(opening)
+        file.writelines(chunks)
+
+
+@contextlib.contextmanager
+def whole_file(path: str | os.PathLike[str], *, replaces: bytes) -> Iterator[BinaryIO]:
+    """A file that takes its place once all of it is written.
+
+    An existing file is replaced only when it is empty or starts with `replaces`.
+    """
+    target = Path(path)
+    if target.exists() and not target.is_file():  # a pipe or a device must not be renamed over
+        with target.open("wb") as file:
+            yield file
+        return
+    target = target.resolve()
+    with contextlib.suppress(FileNotFoundError), target.open("rb") as existing:
+        if existing.read(len(replaces)) not in (b"", replaces):
+            raise InputError(f"{path} exists and is another kind of file. Choose another name, or move it.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            yield file
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
