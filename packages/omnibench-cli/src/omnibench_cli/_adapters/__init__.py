@@ -1,0 +1,1 @@
+"""Ready hosts. Each module imports its engine, so none is imported before it is asked for."""

@@ -1,0 +1,76 @@
+"""The ready adapters, and turning `--adapter` into a host."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from omnibench_spec import InputError
+
+
+class Adapter(Struct, frozen=True, kw_only=True):
+    """`factories` gives a `module:factory` of this package by modality. `install` is what pip needs for it."""
+
+    factories: Mapping[str, str]
+    install: str | None = None
+
+
+ADAPTERS = {
+    "pocketsphinx": Adapter(factories={"asr": "pocketsphinx:Pocketsphinx"}, install="pocketsphinx"),
+}
+
+
+def check_adapter(name: str, modality: str) -> None:
+    """Refuse a name that cannot work, without importing anything."""
+    if name in ADAPTERS and modality not in ADAPTERS[name].factories:
+        fitting = ", ".join(other for other, adapter in ADAPTERS.items() if modality in adapter.factories)
+        raise InputError(
+            f"The adapter {name} cannot run a {modality} task. Use --adapter with one of: {fitting}."
+        )
+    if name not in ADAPTERS and not all(name.partition(":")):
+        raise InputError(
+            f"Unknown adapter {name!r}. Use one of {', '.join(ADAPTERS)}, or your own module:factory."
+        )
+
+
+def make_host(name: str, modality: str, keywords: Mapping[str, object]) -> object:
+    """Call the adapter's factory with `--model` and each `--set` as keywords."""
+    check_adapter(name, modality)
+    ready = ADAPTERS.get(name)
+    try:
+        if ready:
+            factory = _import(f"{__package__}.{ready.factories[modality]}")
+        else:
+            sys.path.insert(0, str(Path.cwd()))
+            factory = _import(name)
+        _check_keywords(name, factory, keywords)
+        return factory(**keywords)
+    except ModuleNotFoundError as error:
+        fix = f"Install it: pip install {ready.install}" if ready else "Run from its folder, or install it."
+        raise InputError(f"The adapter {name} needs the module {error.name}. {fix}") from None
+
+
+def _import(reference: str) -> Callable[..., object]:
+    module, _, attribute = reference.partition(":")
+    factory: Callable[..., object] | None = getattr(importlib.import_module(module), attribute, None)
+    if not callable(factory):
+        raise InputError(f"The module {module} has no class or function {attribute!r}. Check --adapter.")
+    return factory
+
+
+def _check_keywords(name: str, factory: Callable[..., object], keywords: Mapping[str, object]) -> None:
+    try:
+        signature = inspect.signature(factory)
+    except ValueError:  # an extension type may not tell
+        return
+    try:
+        signature.bind_partial(**keywords)
+        signature.bind(**keywords)
+    except TypeError as error:
+        flags = ["--model" if key == "model" else f"--set {key}=" for key in signature.parameters]
+        raise InputError(
+            f"The adapter {name}: {error}. It takes {', '.join(flags) or 'no settings'}."
+        ) from None

@@ -1,0 +1,96 @@
+"""The command group, and how every command ends."""
+
+import importlib
+import io
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from ._terminal import plain
+
+COMMANDS = (
+    "bench",
+    "tasks",
+    "prepare",
+    "run",
+    "score",
+    "wer",
+    "diff",
+    "validate",
+    "report",
+    "results",
+    "read-aloud",
+)
+
+EXAMPLES = """\b
+Examples:
+  omnibench bench
+  omnibench wer transcripts.csv --language en
+
+\b
+Shell completion (for zsh or fish, put its name in place of bash):
+  eval "$(_OMNIBENCH_COMPLETE=bash_source omnibench)"
+"""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"._commands.{cmd_name.replace('-', '_')}", __package__)
+        command: click.Command = module.command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (KeyboardInterrupt, click.Abort):
+            _stop("Stopped.", 130)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            _stop(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}", 2)
+        except ValueError as error:
+            from omnibench_spec import InputError
+
+            if not isinstance(error, InputError):
+                raise
+            _stop(f"Error: {error}", 2)
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    click.echo("\n".join(map(plain, message.split("\n"))), err=True)
+    sys.exit(status)
+
+
+def _print_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
+    if asked:
+        from omnibench_spec import SCHEMA_VERSION
+
+        from . import __version__
+
+        click.echo(f"omnibench {__version__}, schema {SCHEMA_VERSION}")
+        ctx.exit()
+
+
+@click.group(cls=_Commands, epilog=EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version.",
+)
+def omnibench() -> None:
+    """How good and how fast is this model on this machine, and does that backend give the same output?"""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every script
+    omnibench(prog_name="omnibench")

@@ -1,0 +1,39 @@
+"""Putting text on a terminal, where what users wrote must stay text."""
+
+from collections.abc import Iterable, Sequence
+
+import click
+
+# Controls, line separators, and the marks that reorder the rest of a line.
+_UNSAFE = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
+_VISIBLE = {code: repr(chr(code))[1:-1] for code in _UNSAFE}
+
+
+def plain(text: str, most: int | None = None) -> str:
+    """`text` on one line with its control characters spelled out, cut to `most` characters."""
+    if most is not None and len(text) > most:
+        text = text[: most - 1] + "…"
+    return text.translate(_VISIBLE)
+
+
+def width(text: str) -> int:
+    """The terminal cells that `text` takes."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def echo_table(header: Sequence[str], rows: Iterable[Sequence[str]], indent: str = "") -> None:
+    """Print aligned columns under a dim header. Cells are made plain here."""
+    lines = [[plain(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        text = "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(line, widths, strict=True))
+        click.secho(indent + text.rstrip(), dim=number == 0 or None)
+
+
+def echo_field(label: str, text: str, colour: str | None = None) -> None:
+    """Print one labelled line of a summary. The text is made plain here."""
+    click.echo(click.style(f"{label:<11}", bold=True, fg=colour) + plain(text))
