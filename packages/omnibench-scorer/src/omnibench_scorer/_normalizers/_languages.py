@@ -1,27 +1,26 @@
 """Language tags, reduced to the code that selects rules."""
 
 # Three-letter codes of the languages that have rules of their own.
-_ALIASES = {
-    "en": "eng",
-    "zh": "zho chi cmn wuu nan hak gan hsn lzh",
-    "ja": "jpn",
-    "th": "tha",
-    "lo": "lao",
-    "my": "mya bur",
-    "km": "khm",
-    "bo": "bod tib",
-    "dz": "dzo",
-    "tr": "tur",
-    "az": "aze azj",
-    "de": "deu ger",
-    "ru": "rus",
-    "fa": "fas per pes prs",
-    "ur": "urd",
-    "ro": "ron rum",
-}
-_CODES = {alias: code for code, aliases in _ALIASES.items() for alias in aliases.split()}
+_ALIASES = (
+    "en eng, zh zho chi cmn wuu nan hak gan hsn lzh, ja jpn, th tha, lo lao, my mya bur, km khm, bo bod tib, "
+    "dz dzo, tr tur, az aze azj, fa fas per pes prs, ur urd, ro ron rum, fr fra fre, de deu ger, es spa, "
+    "it ita, pt por, nl nld dut, ru rus, uk ukr, pl pol, cs ces cze, sv swe, da dan, no nor nb nob nn nno, "
+    "fi fin, el ell gre, hu hun, id ind, vi vie"
+)
+_CODES = {alias: code for code, *aliases in map(str.split, _ALIASES.split(",")) for alias in aliases}
 
-UNSPACED_LANGUAGES = frozenset({"zh", "yue", "ja", "th", "lo", "my", "km", "bo", "dz"})
+
+def word_set(words: str) -> frozenset[str]:
+    """The words of a list that is written as running text."""
+    return frozenset(words.split())
+
+
+UNSPACED_LANGUAGES = word_set("zh yue ja th lo my km bo dz")
+
+DECIMAL_COMMA_LANGUAGES = word_set(
+    "af az be bg bs ca cs da de el es et eu fi fr gl hr hu hy id is it ka kk ky lt lv mk nl no pl pt ro ru "
+    "sk sl sq sr sv tr uk uz vi"
+)
 
 
 def primary_language(tag: str) -> str:

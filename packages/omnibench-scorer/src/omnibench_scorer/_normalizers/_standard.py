@@ -1,19 +1,75 @@
-"""The default normalizer."""
+"""`standard` for every language but English, which adds to these rules in `_english`.
 
-from ._languages import UNSPACED_LANGUAGES
-from ._plain import WordsNormalizer
-from ._unicode import normalize, split_unspaced
+1. tags: `drop_tags`
+2. Unicode forms, letter case, unspaced scripts: `Folder`
+3. punctuation and written numbers: `_split`
+"""
+
+import re
+
+from ._folding import CONTEXTUAL, LETTER, MINUS, Folder
+from ._languages import DECIMAL_COMMA_LANGUAGES, UNSPACED_LANGUAGES
+from ._memo import Memo
+from ._tags import drop_tags
+from ._unicode import join_spaced
+
+STANDARD_ID = "standard.v1"
+
+_WORD = (
+    rf"{LETTER}+(?:'{LETTER}+)*|(?:{MINUS})?[0-9]+(?:[.,:/][0-9]+)*|(?<![^ 0-9])\*(?![^ 0-9])|[#$%&+<=>@^]"
+)
+_SPACED_THOUSANDS = r"(?<![0-9.,])[1-9][0-9]{0,2}(?:\s[0-9]{3}(?![0-9]))+"
 
 
 class StandardNormalizer:
-    id = "standard.v1"
+    """Ignores differences of writing, never of meaning."""
+
+    id = STANDARD_ID
 
     def __init__(self, language: str) -> None:
-        self._separator = "" if language in UNSPACED_LANGUAGES else " "
-        self._words = WordsNormalizer()
+        self._fold = Folder(language).fold
+        self._unspaced = language in UNSPACED_LANGUAGES
+        self._decimal_comma = language in DECIMAL_COMMA_LANGUAGES
+        self._find_words = re.compile(_WORD).findall
+        self._needs_splitting = re.compile(f"[0-9{CONTEXTUAL}]").search
+        self._has_spaced_digits = re.compile(r"[0-9]\s[0-9]").search
+        self._token = Memo(lambda token: " ".join(self._split(self._fold(token)))).__getitem__
 
     def words(self, text: str) -> list[str]:
-        return split_unspaced(" ".join(self._words.words(normalize("NFKC", text).casefold())))
+        if "[" in text or "<" in text or "(" in text:
+            text = drop_tags(text)
+        if self._unspaced:  # a token is a whole phrase, and would not be seen again
+            return self._split(self._fold(text))
+        if self._decimal_comma and self._has_spaced_digits(text):
+            text = re.sub(_SPACED_THOUSANDS, lambda found: "".join(found[0].split()), text)
+        return " ".join(map(self._token, text.split())).split()
 
     def characters(self, words: list[str]) -> str:
-        return self._separator.join(words)
+        return "".join(words) if self._unspaced else join_spaced(words)
+
+    def _split(self, folded: str) -> list[str]:
+        if not self._needs_splitting(folded):
+            return folded.split()
+        words: list[str] = self._find_words(folded)
+        if "," in folded or "." in folded:
+            return " ".join(
+                self._number(word) if "," in word or "." in word else word for word in words
+            ).split()
+        return words
+
+    def _number(self, number: str) -> str:
+        """The number with a decimal point and no thousands separators. A list's commas become spaces."""
+        if self._decimal_comma:
+            if re.fullmatch(r"-?[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]+)?", number):
+                number = number.replace(".", "")
+            if number.count(",") == 1:
+                return number.replace(",", ".")
+        return without_grouping(number)
+
+
+def without_grouping(number: str) -> str:
+    """`12,000` and `1,20,000` without their commas; `1,2,3` with spaces for them."""
+    if "," not in number:
+        return number
+    grouped = re.fullmatch(r"-?[1-9][0-9]{0,2}(,[0-9]{2})*(,[0-9]{3})+(\.[0-9]+)?", number)
+    return number.replace(",", "" if grouped else " ")

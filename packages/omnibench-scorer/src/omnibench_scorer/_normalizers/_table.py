@@ -5,6 +5,7 @@ from typing import Protocol
 
 from omnibench_spec import InputError
 
+from ._english import EnglishNormalizer
 from ._languages import primary_language
 from ._plain import NoneNormalizer, WordsNormalizer
 from ._standard import StandardNormalizer
@@ -26,7 +27,7 @@ class Normalizer(Protocol):
 
 
 NORMALIZERS: Mapping[str, Callable[[str], Normalizer]] = {
-    "standard": StandardNormalizer,
+    "standard": lambda language: EnglishNormalizer() if language == "en" else StandardNormalizer(language),
     "whisper": WhisperNormalizer,
     "words": lambda language: WordsNormalizer(),
     "none": lambda language: NoneNormalizer(),

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from bisect import bisect_right
 from typing import Literal
 
 # Letters, marks and punctuation, but not digits: a run of digits is one word in any script.
@@ -24,6 +24,8 @@ _UNSPACED_RANGES = (
     (0x1AFF0, 0x1B16F),  # kana
     (0x20000, 0x3FFFF),  # Han
 )
+_UNSPACED_CLASS = "".join(f"{chr(first)}-{chr(last)}" for first, last in _UNSPACED_RANGES)
+_RANGE_EDGES = [edge for first, last in _UNSPACED_RANGES for edge in (first, last + 1)]
 
 # CPython sorts a run of combining marks in quadratic time. No real text has a run this long.
 _NORMALIZED_AT_ONCE = 256
@@ -31,28 +33,35 @@ _NORMALIZED_AT_ONCE = 256
 
 def is_unspaced(character: str) -> bool:
     """Whether the character is of a script that is written without spaces between words."""
-    code = ord(character)
-    return code >= 0x0E01 and any(first <= code <= last for first, last in _UNSPACED_RANGES)
-
-
-@cache
-def _spaced_class() -> str:
-    """The members of a regular expression's class of all other characters but the space.
-
-    `re` compiles a class code point by code point, which is slow for Han. So the class is tested in two
-    steps, where it is needed at all: see `split_unspaced`.
-    """
-    return "".join(f"{chr(first)}-{chr(last)}" for first, last in _UNSPACED_RANGES)
+    return bisect_right(_RANGE_EDGES, ord(character)) % 2 == 1
 
 
 def split_unspaced(text: str) -> list[str]:
     """Split on white space, with each character of an unspaced script a word of its own."""
     if text.isascii():
         return text.split()
-    return re.findall(rf"[^\s{_spaced_class()}]+|\S", text)
+    return re.findall(rf"[^\s{_UNSPACED_CLASS}]+|\S", text)
 
 
-def normalize(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+def join_spaced(words: list[str]) -> str:
+    """The words with a space between them, but none beside a character of an unspaced script."""
+    text = " ".join(words)
+    if text.isascii() or not re.search(r"[^\x00-\u0e00]", text):
+        return text
+    return re.sub(f" (?:(?=[{_UNSPACED_CLASS}])|(?<=[{_UNSPACED_CLASS}] ))", "", text)
+
+
+def is_invisible(character: str) -> bool:
+    """Whether the character only steers layout: joiners, soft hyphens, direction marks, glyph selectors."""
+    return (
+        unicodedata.category(character) == "Cf"
+        or "\ufe00" <= character <= "\ufe0f"
+        or "\U000e0100" <= character <= "\U000e01ef"
+        or character in "\u034f\u180b\u180c\u180d\u0640"  # the last stretches Arabic letters
+    )
+
+
+def normalize(form: Literal["NFC", "NFD"], text: str) -> str:
     """`unicodedata.normalize` in linear time: a run of hundreds of marks is put in order piece by piece."""
     if len(text) <= _NORMALIZED_AT_ONCE or text.isascii():
         return unicodedata.normalize(form, text)

@@ -1,0 +1,3 @@
+from ._pipeline import EnglishNormalizer
+
+__all__ = ["EnglishNormalizer"]

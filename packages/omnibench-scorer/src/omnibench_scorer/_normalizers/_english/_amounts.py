@@ -1,0 +1,153 @@
+"""Numbers with the words around them: signs, money, units, fractions, dates and hours."""
+
+from .._languages import word_set
+from ._numbers import is_number, ordinal
+
+# What follows a number: one form, or `singular/plural`, then the other ways to write it.
+_UNIT_TABLE = """
+    dollar/dollars usd, euro/euros eur, pound/pounds gbp lb lbs, rupee/rupees, yen, cent/cents ¢,
+    penny/pence pennies, percent pct, degree/degrees deg, quarter/quarters fourths,
+    mm millimeter millimeters, cm centimeter centimeters, m meter meters, km kms kilometer kilometers,
+    nm nanometer nanometers, inch/inches, foot/feet ft, yard/yards yd yds, mile/miles mi,
+    mcg μg microgram micrograms, mg milligram milligrams, g gram grams, kg kgs kilogram kilograms,
+    ounce/ounces oz, ml milliliter milliliters, dl deciliter deciliters, l liter liters, gallon/gallons gal,
+    teaspoon/teaspoons tsp, tablespoon/tablespoons tbsp, ms millisecond milliseconds,
+    kb kilobyte kilobytes, mb megabyte megabytes, gb gigabyte gigabytes, tb terabyte terabytes,
+    hz hertz, khz kilohertz, mhz megahertz, ghz gigahertz, db decibel decibels, v volt volts, w watt watts,
+    kw kilowatt kilowatts, mw megawatt megawatts, gw gigawatt gigawatts
+"""
+UNITS = {
+    spelling: (forms.partition("/")[0], forms.rpartition("/")[2])
+    for forms, *others in map(str.split, _UNIT_TABLE.split(","))
+    for spelling in (*forms.split("/"), *others)
+}
+# Only the abbreviation is read: `five minute` and `five minutes` stay different.
+UNITS |= {
+    short: (unit, unit + "s")
+    for unit, shorts in {
+        "second": "sec secs",
+        "minute": "min mins",
+        "hour": "h hr hrs",
+        "year": "yr yrs",
+    }.items()
+    for short in shorts.split()
+}
+UNITS |= {
+    "mph": ("mile per hour", "miles per hour"),
+    "kph": ("km per hour",) * 2,
+    "kmh": ("km per hour",) * 2,
+}
+
+_SMALL_CHANGE = {"dollars": "cents", "euros": "cents", "pounds": "pence"}
+_SCALES_OF_DEGREES = {"c": "celsius", "centigrade": "celsius", "f": "fahrenheit"}
+_MONTHS = word_set("january february march april may june july august september october november december")
+_PARTS = word_set("half 3rd quarter 5th 6th 8th 10th dollar")
+_SAID_WITH_A = frozenset(str(10**power) for power in (2, 3, 5, 6, 9, 12))
+_EVERYDAY_WORDS = {"1": "one", "1st": "first", "2nd": "second", "3rd": "third"}
+
+AMOUNT_WORDS = frozenset({*UNITS, *_MONTHS, "per", "negative", "o'clock", "clock", "centigrade", "-"})
+
+
+def write_amounts(words: list[str]) -> list[str]:
+    """The words, their numbers already in digits, with each amount in one form."""
+    for rule in (_two_word_forms, _signs_and_articles, _units, _money, _days):
+        words = rule(words)
+    return [_EVERYDAY_WORDS.get(word, word) for word in words]
+
+
+def _two_word_forms(words: list[str]) -> list[str]:
+    written: list[str] = []
+    for word in words:
+        before = written[-1] if written else ""
+        if (before, word) == ("per", "cent"):
+            written[-1] = "percent"
+        elif (before, word) == ("o", "clock"):
+            written[-1] = "o'clock"
+        elif (before, word) == ("1", "4th"):
+            written.append("quarter")
+        else:
+            written.append(_SCALES_OF_DEGREES.get(word, word) if before in ("degree", "degrees") else word)
+    return written
+
+
+def _signs_and_articles(words: list[str]) -> list[str]:
+    written: list[str] = []
+    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
+        if word == "negative" and is_number(after):
+            written.append("minus")
+        elif word == "-":
+            if is_number(before) and is_number(after):
+                written.append("to" if (len(before), before) < (len(after), after) else "minus")
+        elif word == "a" and after in _PARTS:
+            written.append("1")
+        elif word == "o'clock" and before.isdigit() and is_number(before) and len(before) <= 2:
+            written[-1] += "00" if int(before) > 12 else ""  # 14:00 is fourteen hundred
+        elif not (word == "a" and after in _SAID_WITH_A):  # a $100 bill is a hundred dollar bill
+            written.append(word)
+    return written
+
+
+def _units(words: list[str]) -> list[str]:
+    written: list[str] = []
+    for before, word in zip(["", *words], words, strict=False):
+        if word in UNITS and (before == "per" or (is_number(before) and before[-1].isdigit())):
+            written += UNITS[word][before not in ("1", "per")].split()
+        else:
+            written.append(word)
+    return written
+
+
+def _money(words: list[str]) -> list[str]:
+    """`5 dollars and 50 cents` and `5.5 dollars` are `5.50 dollars`; `0.50 dollars` is `50 cents`."""
+    count, words = len(words), [*words, "", "", "", "", ""]
+    written: list[str] = []
+    position = 0
+    while position < count:
+        word, currency = words[position], _plural(words[position + 1])
+        whole, _, cents = word.partition(".")
+        if not (
+            currency in _SMALL_CHANGE and is_number(word) and (whole + cents).isdigit() and len(cents) <= 2
+        ):
+            written.append(word)
+            position += 1
+            continue
+        position += 2
+        if not cents:
+            cents, position = _cents(words, position, _SMALL_CHANGE[currency])
+        cents = cents.ljust(2, "0")
+        if cents == "00":
+            written += [whole, UNITS[currency][whole != "1"]]
+        elif whole == "0":
+            written += [cents.lstrip("0"), UNITS[_SMALL_CHANGE[currency]][cents != "01"]]
+        else:
+            written += [f"{whole}.{cents}", currency]
+    return written
+
+
+def _plural(unit: str) -> str:
+    return UNITS[unit][1] if unit in UNITS else ""
+
+
+def _cents(words: list[str], start: int, coin: str) -> tuple[str, int]:
+    """Two digits of small change, from `and 5 cents` or a bare `50`, and the position after them."""
+    position = start + (words[start] == "and")
+    amount, unit = words[position], _plural(words[position + 1])
+    if is_number(amount) and amount.isdigit() and len(amount) <= 2:
+        if unit == coin or (coin == "pence" and words[position + 1] == "p"):
+            return amount.zfill(2), position + 2
+        if position == start and len(amount) == 2 and not unit:
+            return amount, position + 1
+    return "", start
+
+
+def _days(words: list[str]) -> list[str]:
+    """`May 5` is May fifth. A year after the day has been joined to it, and is parted again."""
+    written: list[str] = []
+    for before, word in zip(["", *words], words, strict=False):
+        if before in _MONTHS and is_number(word) and word.isdigit():
+            day, year = (word[:-4], word[-4:]) if word[-4:-2] in ("18", "19", "20") else (word, "")
+            if 0 < len(day) <= 2 and 1 <= int(day) <= 31:
+                written += [ordinal(day.lstrip("0")), *year.split()]
+                continue
+        written.append(word)
+    return written
