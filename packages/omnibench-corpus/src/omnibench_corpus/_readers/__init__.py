@@ -1,0 +1,8 @@
+"""Readers of users' text files. Nothing here loads an audio library."""
+
+from .columns import Column, Table
+from .pairs import LAYOUTS, Transcripts, read_pairs
+from .table import read_table
+from .text import read_terms, read_text
+
+__all__ = ["LAYOUTS", "Column", "Table", "Transcripts", "read_pairs", "read_table", "read_terms", "read_text"]

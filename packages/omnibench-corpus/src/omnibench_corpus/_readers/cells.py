@@ -1,0 +1,99 @@
+"""From a column's cells to its values. Each kind has a quick way for a column that is already clean."""
+
+import re
+from typing import Annotated, Any
+
+import msgspec
+
+from omnibench_spec import InputError
+from omnibench_spec.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
+
+from .columns import Table
+from .text import shown
+
+_MAX_SECONDS = 1e9
+_Seconds = Annotated[float, msgspec.Meta(ge=0, le=_MAX_SECONDS)]
+_UNMEASURED = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+
+def texts(table: Table, key: str) -> list[str | None]:
+    """Text as it was written: "NA" and "null" are words like any other."""
+    _check_length(table, key, table.columns[key], MAX_TEXT_CHARS)
+    return table.columns[key]
+
+
+def labels(table: Table, key: str) -> list[str | None]:
+    """Names, trimmed, and None where empty. Digits stay text, so leading zeros are kept."""
+    cells = table.columns[key]
+    values: list[str | None]
+    try:
+        values = list(map(str.strip, cells))
+    except TypeError:
+        values = [None if cell is None else str(cell).strip() for cell in cells]
+    _check_length(table, key, values, MAX_ID_CHARS)
+    return values if all(values) else [value or None for value in values]
+
+
+def seconds(table: Table, key: str) -> list[float | None]:
+    """Numbers of seconds, and None where unmeasured."""
+    cells = table.columns[key]
+    try:
+        return msgspec.convert(cells, list[_Seconds | None], strict=False)
+    except msgspec.ValidationError:
+        pass
+    written = ["" if cell is None else str(cell).strip().lower() for cell in cells]
+    # "1,234" may be a thousand and more, unless the separator or another cell shows a decimal comma.
+    decimal_comma = not any("." in cell for cell in written) and (
+        table.delimiter == ";"
+        or any("," in cell and not re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", cell) for cell in written)
+    )
+    values: list[float | None] = []
+    for row, cell in enumerate(written):
+        try:
+            number = None if cell in _UNMEASURED else float(cell.replace(",", ".") if decimal_comma else cell)
+            values.append(msgspec.convert(number, _Seconds | None))
+        except ValueError:
+            raise InputError(
+                f"{table.where(row)}: {shown(cell)} in column {shown(table.names[key])} is not clearly a "
+                "number of seconds. Write it as in 1234.5, or leave it empty."
+            ) from None
+    return values
+
+
+def terms(table: Table, key: str) -> list[tuple[str, ...]]:
+    """Lists of terms, from JSON's lists, from lists written out in a cell, or from separated text."""
+    cells = table.columns[key]
+    if set(map(type, cells)) == {tuple}:
+        return cells
+    joined = "".join(cell for cell in cells if isinstance(cell, str))
+    separator = next((each for each in "|;" if each in joined), ",")
+    return [
+        _split_terms(cell.strip(), separator, table, row) if isinstance(cell, str) else tuple(cell or ())
+        for row, cell in enumerate(cells)
+    ]
+
+
+def _split_terms(cell: str, separator: str, table: Table, row: int) -> tuple[str, ...]:
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return tuple(filter(None, map(str.strip, cell.replace("\n", separator).split(separator))))
+    try:
+        return msgspec.json.decode(cell, type=tuple[str, ...])
+    except ValueError:
+        pass
+    # pandas writes a list as Python prints it, and an array likewise but without commas.
+    item = r"""'([^'\\]*+)'|"([^"\\]*+)\""""
+    if re.sub(item, "", cell[1:-1]).strip(", \n"):
+        raise InputError(
+            f"{table.where(row)}: {shown(cell)} is not a list of terms. "
+            'Write it as in ["Kubernetes", "load balancer"], or as in Kubernetes|load balancer.'
+        )
+    return tuple(single or double for single, double in re.findall(item, cell))
+
+
+def _check_length(table: Table, key: str, values: list[Any], limit: int) -> None:
+    if max(map(len, filter(None, values)), default=0) > limit:
+        row = next(row for row, value in enumerate(values) if value and len(value) > limit)
+        raise InputError(
+            f"{table.where(row)}: {shown(table.names[key])} has {len(values[row]):,} characters, "
+            f"over the limit of {limit:,}. Shorten it, or split the sample."
+        )

@@ -1,0 +1,119 @@
+"""The columns that a caller wants from a table, and how they are found among a file's names."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from omnibench_spec import InputError
+
+from .text import StrPath, listed, shown
+
+
+class Column(Struct, frozen=True, kw_only=True):
+    """A wanted column.
+
+    Its `kind` gives its values: `text` is kept as written, `label` is trimmed and None where empty,
+    `seconds` is a float or None, `terms` is a tuple of strings. A JSON null is None in all but `terms`.
+    `names` are tried before `fallbacks`. With a `flag`, two matches of one rank are the user's to choose
+    between; without, the earlier name wins.
+    """
+
+    kind: Literal["text", "label", "seconds", "terms"]
+    names: tuple[str, ...]
+    fallbacks: tuple[str, ...] = ()
+    required: bool = False
+    flag: str | None = None
+
+    def named(self, name: str | None) -> "Column":
+        """This column under the name that the user gave by flag, if any."""
+        if name is None:
+            return self
+        return Column(kind=self.kind, names=(name,), required=True, flag=self.flag)
+
+
+Columns = Mapping[str, Column]
+
+ID = Column(
+    kind="label",
+    names=("id",),
+    fallbacks=("utt_id", "utterance_id", "utt", "segment_id", "sample_id", "clip_id", "audio_id", "key"),
+    flag="--id-column",
+)
+AUDIO = Column(
+    kind="label",
+    names=("audio_filepath", "file_name", "path", "audio", "audio_path", "audio_file", "file_path", "file"),
+    fallbacks=("wav", "wav_path", "wav_filename"),
+)
+SPEAKER = Column(kind="label", names=("speaker", "speaker_id", "spk", "spk_id", "client_id"))
+TERMS = Column(kind="terms", names=("terms",))
+OFFSET = Column(kind="seconds", names=("offset",))
+DURATION = Column(kind="seconds", names=("duration", "duration_s"))
+REFERENCE_NAMES = ("ref", "reference", "ref_text", "reference_text", "ground_truth", "truth")
+TEXT_NAMES = ("text", "sentence", "transcript", "transcription")
+
+
+class Table(Struct, frozen=True, kw_only=True):
+    """The wanted columns that a file has, under the caller's keys. `names` are the file's own for them."""
+
+    path: StrPath
+    header: Sequence[str]
+    names: Mapping[str, str]
+    columns: dict[str, list[Any]]
+    lines: Sequence[int]
+    unit: str = "line"
+    delimiter: str | None = None
+
+    def where(self, row: int) -> str:
+        """The file and line of a row, to open a message."""
+        return f"{self.path}, {self.unit} {self.lines[row]}"
+
+
+def find_columns(path: StrPath, header: Sequence[str], wanted: Columns) -> dict[str, str]:
+    """Map each wanted column that the header has to the header's own name for it."""
+    missing = missing_columns(header, wanted)
+    if missing:
+        raise InputError(f"{path}: {_advice(missing[0])} The file has: {listed(header) or 'no columns'}.")
+    found: dict[str, str] = {}
+    # Required columns choose first, so that one named by flag is not also taken for something else.
+    for key, column in sorted(wanted.items(), key=lambda item: (not item[1].required, len(item[1].names))):
+        free = [name for name in header if name not in found.values()]
+        matches = matching(free, column)
+        if len(matches) > 1 and (column.flag or _plain(matches[0]) == _plain(matches[1])):
+            can_choose = column.flag and matches[0] != matches[1]
+            fix = f"Choose one with {column.flag}." if can_choose else "Rename or remove all but one."
+            raise InputError(f"{path}: the columns {listed(matches)} could each be {key!r}. {fix}")
+        if matches:
+            found[key] = matches[0]
+        elif column.required:
+            raise InputError(f"{path}: {_advice(column)} One column cannot serve twice.")
+    return found
+
+
+def missing_columns(header: Sequence[str], wanted: Columns) -> list[Column]:
+    """The required columns that a header lacks."""
+    return [column for column in wanted.values() if column.required and not matching(header, column)]
+
+
+def matching(header: Sequence[str], column: Column) -> list[str]:
+    """The header's names for a column, best first, whatever their letter case, spaces and dashes."""
+    if len(column.names) == 1 and column.required and column.names[0] in header:
+        return [name for name in header if name == column.names[0]]
+    plain = list(map(_plain, header))
+    for rank in (column.names, column.fallbacks):
+        known = [name for name in map(_plain, rank) if name in plain]
+        if known:
+            return [name for each in known for name, key in zip(header, plain, strict=True) if key == each]
+    return []
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_\-\u200b]+", "", name).casefold()
+
+
+def _advice(column: Column) -> str:
+    first, *others = column.names + column.fallbacks
+    also = f" (or {', '.join(others)})" if others else ""
+    fix = f"Name the column with {column.flag}." if column.flag else "Give it that name in the header."
+    return f"no column {shown(first)}{also}. {fix}"

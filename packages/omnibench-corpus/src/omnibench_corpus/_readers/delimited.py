@@ -1,0 +1,161 @@
+"""Tables in CSV and TSV, as programs and spreadsheets write them."""
+
+import csv
+import re
+from array import array
+from collections import deque
+from collections.abc import Iterable, Iterator
+from io import StringIO
+from itertools import chain, repeat
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from omnibench_spec import InputError
+from omnibench_spec.limits import MAX_SAMPLES, MAX_TEXT_CHARS
+
+from .columns import Columns, Table, find_columns, matching
+from .text import StrPath, check_count, shown
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+_DELIMITERS = ",\t;|"
+_HEADER_LINES = 100
+_MAX_HEADER_CHARS = 100_000
+_QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
+_QUOTING = 'Put a cell that holds the separator, a quote or a line break in quotes, and write " in it as "".'
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    """The row that names a table's columns. `line` counts from 1."""
+
+    names: list[str]
+    delimiter: str
+    line: int
+
+
+def find_header(head: str, wanted: Columns) -> Header:
+    """The first row with the required names; failing that, the row that comes closest."""
+    best, best_score = Header(names=[], delimiter=",", line=0), (False, 0, 0)
+    delimiters = _DELIMITERS
+    for number, line in enumerate(head.split("\n", _HEADER_LINES)[:_HEADER_LINES], 1):
+        if declared := re.match(r'"?sep=([^\w"])', line, re.IGNORECASE):
+            delimiters = declared[1] + _DELIMITERS
+            continue
+        for delimiter in [each for each in delimiters if each in line] or delimiters[0]:
+            names = [name.strip() for name in next(_reader([line[:_MAX_HEADER_CHARS]], delimiter), [])]
+            found = [column for column in wanted.values() if matching(names, column)]
+            complete = all(column in found for column in wanted.values() if column.required)
+            # A title is never as good a header as a row of several cells.
+            score = (complete, len(found), min(len(names), 2))
+            if score > best_score:
+                best, best_score = Header(names=names, delimiter=delimiter, line=number), score
+        if best_score[0] and len(best.names) > 1:
+            break
+    return best
+
+
+def read_delimited(path: StrPath, head: str, rest: Iterator[str], wanted: Columns) -> Table:
+    """Read the wanted columns' cells, as text."""
+    header = find_header(head, wanted)
+    names = find_columns(path, header.names, wanted)
+    blocks: Iterator[str] = chain(head.split("\n", header.line)[header.line :], rest)
+    literal = False
+    if header.delimiter == "\t":
+        # Common Voice never quotes a cell and a spreadsheet does. Where each line is a whole row, the tabs
+        # alone give the cells, and a stray quote cannot swallow any.
+        held = deque(blocks)
+        literal = all(_holds_whole_rows(block, len(header.names)) for block in held)
+        blocks = (held.popleft() for _ in range(len(held)))
+    places = [header.names.index(name) for name in names.values()]
+    needed = max((at for key, at in zip(names, places, strict=True) if wanted[key].required), default=0) + 1
+    cells, lines = _read_cells(path, blocks, header, places, needed, literal)
+    columns = {key: cells[at :: len(names)] for at, key in enumerate(names)}
+    if literal:
+        _unquote(columns)
+    return Table(
+        path=path, header=header.names, names=names, columns=columns, lines=lines, delimiter=header.delimiter
+    )
+
+
+def _reader(lines: Iterable[str], delimiter: str, *, literal: bool = False, strict: bool = False) -> "Reader":
+    # The limit is process-wide, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARS))
+    quote = None if literal else '"'
+    return csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=strict, skipinitialspace=True)
+
+
+def _read_cells(
+    path: StrPath, blocks: Iterator[str], header: Header, places: list[int], needed: int, literal: bool
+) -> tuple[list[str], "array[int]"]:
+    """The cells at `places`, row after row in one list, and the line on which each row starts."""
+    reader = _reader(
+        chain.from_iterable(map(StringIO, blocks)), header.delimiter, literal=literal, strict=True
+    )
+    pick = itemgetter(*places) if len(places) > 1 else itemgetter(slice(places[0], places[0] + 1))
+    names, above = header.names, header.line
+    # Under a header that ends in unnamed columns, every row needs a closer look.
+    width = len(names) if names[-1] else -1
+    cells: list[str] = []
+    lines = array("L")
+    end = 0
+    try:
+        for row in reader:
+            start, end = end + 1, reader.line_num
+            if not any(row) or row == names:
+                continue
+            if len(row) != width or start != end:
+                if not "".join(row).strip():
+                    continue
+                _fit(row, header, needed, f"{path}, line {above + start}")
+            cells += pick(row)
+            lines.append(above + start)
+            if end > MAX_SAMPLES:
+                check_count(path, len(lines))
+    except csv.Error as error:
+        where = f"{path}, line {above + end + 1}"
+        if "limit" in str(error):
+            raise InputError(
+                f"{where}: a cell is longer than the limit of {MAX_TEXT_CHARS:,} characters, or opens a "
+                "quote that is never closed. Split the sample, or close the quote."
+            ) from None
+        raise InputError(f"{where}: a cell opens a quote and does not end with one. {_QUOTING}") from None
+    return cells, lines
+
+
+def _fit(row: list[str], header: Header, needed: int, where: str) -> None:
+    """Pad a row that only lacks optional cells at its end. Refuse one whose cells may have moved."""
+    named = max(at for at, name in enumerate(header.names, 1) if name)
+    text = header.delimiter.join(row)
+    if "\n" in text and named > 1:
+        # In prose a space follows each comma. Between cells it does not.
+        separator = re.compile(re.escape(header.delimiter) + "(?! )")
+        if all(len(separator.findall(line)) >= max(needed - 1, 1) for line in text.split("\n") if line):
+            raise InputError(
+                f"{where}: a quote opens here and closes on a later line, taking in lines that look like "
+                f"rows of their own. {_QUOTING} If this is one cell, use JSON Lines."
+            )
+    if len(row) > len(header.names) or any(cell.strip() for cell in row[named:]):
+        raise InputError(
+            f"{where}: {len(row)} cells where the header names {named}: {shown(text)}. {_QUOTING}"
+        )
+    if len(row) < needed:
+        raise InputError(
+            f"{where}: the row {shown(text)} ends before the column {shown(header.names[needed - 1])}. "
+            f"Give every row all its cells, even empty ones. {_QUOTING}"
+        )
+    row += [""] * (len(header.names) - len(row))
+
+
+def _holds_whole_rows(block: str, width: int) -> bool:
+    return set(map(str.count, filter(str.strip, block.split("\n")), repeat("\t"))) <= {width - 1}
+
+
+def _unquote(columns: dict[str, list[str]]) -> None:
+    """Undo a spreadsheet's quoting, unless one quote shows that they are all part of the text."""
+    quoted = [(cells, at) for cells in columns.values() for at, cell in enumerate(cells) if '"' in cell]
+    if all(_QUOTED_CELL.fullmatch(cells[at]) for cells, at in quoted):
+        for cells, at in quoted:
+            cells[at] = cells[at][1:-1].replace('""', '"')

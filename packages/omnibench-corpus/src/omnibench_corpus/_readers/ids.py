@@ -1,0 +1,75 @@
+"""Sample ids: unique, the same on every machine, and never telling where a file lay."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from omnibench_spec import InputError
+
+from .columns import Table
+from .table import filled
+from .text import StrPath, listed
+
+AUDIO_SUFFIXES = frozenset(
+    {"aac", "aif", "aifc", "aiff", "amr", "au", "caf", "flac", "m4a", "mp3", "mp4", "nist", "oga", "ogg"}
+    | {"opus", "rf64", "snd", "sph", "w64", "wav", "wave", "webm", "wma"}
+)
+
+_ROOTED = re.compile(r"\n(?:[/\\]|~[^/\\\n]*+[/\\]|\.\.?[/\\]|[A-Za-z]:[/\\]|[a-z][a-z0-9]*+://)")
+_PRIVATE_FOLDERS = re.compile(
+    r"^(?:.*/)?(?:home|users)/[^/]+/|^~[^/]*/|^(?:\w+:)?//[^/]*/|^[a-z]:/", re.IGNORECASE
+)
+
+
+def table_ids(table: Table) -> list[str]:
+    """Ids from a table's `id` column, else from its `audio` column, else from its row numbers."""
+    key = next((key for key in ("id", "audio") if key in table.columns), None)
+    if key is None:
+        return row_numbers(len(table.lines))
+    ids: list[str] = filled(table, key, "Give every row one, or remove the column.")
+    if key == "audio" or _ROOTED.search("\n" + "\n".join(ids)):
+        offsets = table.columns.get("offset")
+        ids = path_ids(ids)
+        if offsets and len(set(ids)) < len(ids):
+            ids = [f"{name}-{round(1000 * (at or 0)):08d}" for name, at in zip(ids, offsets, strict=True)]
+    check_unique(table.path, ids)
+    return ids
+
+
+def row_numbers(count: int) -> list[str]:
+    """1 to `count`, padded with zeros so that sorting by id keeps the rows in order."""
+    width = len(str(count))
+    return [str(number).zfill(width) for number in range(1, count + 1)]
+
+
+def path_ids(paths: Sequence[str]) -> list[str]:
+    """File names without their suffix, under as few of their folders as it takes to tell the files apart."""
+    paths = [path.partition("?")[0] if "://" in path else path.replace("\\", "/") for path in paths]
+    ids = [_stem(path.rpartition("/")[2]) for path in paths]
+    if len(set(ids)) == len(ids):
+        return ids
+    folders = {path: _folders(path) for path in paths}
+    names = dict(zip(paths, ids, strict=True))
+    for depth in range(max(map(len, folders.values())) + 1):
+        short = {path: "/".join([*above[:depth][::-1], names[path]]) for path, above in folders.items()}
+        if len(set(short.values())) == len({(above, names[path]) for path, above in folders.items()}):
+            break
+    return [short[path] for path in paths]
+
+
+def check_unique(path: StrPath, ids: Sequence[str]) -> None:
+    """Refuse ids that repeat, listing them."""
+    if len(set(ids)) < len(ids):
+        repeated = (name for name, count in Counter(ids).items() if count > 1)
+        raise InputError(f"{path}: these ids repeat: {listed(repeated)}. Give each sample an id of its own.")
+
+
+def _stem(name: str) -> str:
+    stem, _, suffix = name.rpartition(".")
+    return stem if stem and suffix.lower() in AUDIO_SUFFIXES else name
+
+
+def _folders(path: str) -> tuple[str, ...]:
+    """A file's folders, nearest first, short of any drive, host or home folder."""
+    parts = _PRIVATE_FOLDERS.sub("", path).split("/")[:-1]
+    return tuple(part for part in reversed(parts) if part not in ("", ".", ".."))

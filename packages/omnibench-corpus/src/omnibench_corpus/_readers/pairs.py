@@ -1,0 +1,192 @@
+"""References and one system's outputs, from one file of pairs or from two files."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from omnibench_spec import InputError, Pair
+
+from .columns import (
+    AUDIO,
+    DURATION,
+    ID,
+    OFFSET,
+    REFERENCE_NAMES,
+    SPEAKER,
+    TERMS,
+    TEXT_NAMES,
+    Column,
+    Columns,
+    Table,
+    matching,
+    missing_columns,
+)
+from .delimited import find_header
+from .ids import row_numbers, table_ids
+from .json_rows import JSON_START
+from .table import clean_table, filled, open_head, parse_table, read_table
+from .text import StrPath, listed, shown, split_lines
+from .transcript_lines import parse_lines, tell_layout
+
+LAYOUTS = ("lines", "kaldi", "trn")
+
+_REF = Column(kind="text", names=REFERENCE_NAMES, fallbacks=TEXT_NAMES, required=True, flag="--ref-column")
+_HYP = Column(
+    kind="text",
+    names=("hyp", "hypothesis", "hyp_text", "pred_text", "pred", "prediction", "predicted_text"),
+    required=True,
+    flag="--hyp-column",
+)
+_DETAILS = {
+    "audio": AUDIO,
+    "offset": OFFSET,
+    "terms": TERMS,
+    "speaker": SPEAKER,
+    "duration": DURATION,
+    "latency": Column(kind="seconds", names=("time", "latency_s", "latency")),
+}
+_NO_REFERENCE = 'Give its reference ("" if nothing is said), or remove the row.'
+
+
+class Transcripts(Struct, frozen=True, kw_only=True):
+    """One system's outputs beside their references, in the references' order."""
+
+    system: str
+    pairs: list[Pair]
+
+
+def read_pairs(
+    path: StrPath,
+    hyp_path: StrPath | None = None,
+    *,
+    ref_column: str | None = None,
+    hyp_column: str | None = None,
+    id_column: str | None = None,
+    layout: str | None = None,
+    encoding: str = "utf-8",
+) -> Transcripts:
+    """Read one table of pairs, or a file of references and a file of hypotheses.
+
+    `layout` is one of `LAYOUTS`, for two files that are not tables; by default it is told from them.
+    The system is named by `hyp_column`, else by the file that holds the hypotheses.
+    """
+    if layout is not None and (layout not in LAYOUTS or hyp_path is None):
+        raise InputError(
+            f"--layout {shown(layout)}: give one of {listed(LAYOUTS)}, and two files, REF and HYP."
+        )
+    details = {"id": ID.named(id_column), **_DETAILS}
+    ref = _REF.named(ref_column)
+    if hyp_path is None:
+        table = read_table(path, {"ref": ref, "hyp": _HYP.named(hyp_column), **details}, encoding)
+        if {"parent_id", "chunk_index"} <= set(table.header):
+            raise InputError(
+                f"{path}: its rows are chunks ('parent_id', 'chunk_index') that each repeat the reference of "
+                "a whole recording. Join the chunks of each recording into one row."
+            )
+        filled(table, "ref", _NO_REFERENCE)
+        columns = table.columns | {"id": table_ids(table)}
+    else:
+        hyp = replace(_HYP, fallbacks=TEXT_NAMES).named(hyp_column)
+        sides = [(path, {"text": ref, **details}), (hyp_path, {"text": hyp, **details})]
+        columns = _join(*_read_sides(sides, layout, encoding))
+    system = hyp_column or Path(hyp_path or path).stem
+    return Transcripts(system=system.encode(errors="replace").decode(), pairs=_pairs(columns))
+
+
+def _pairs(columns: dict[str, list[Any]]) -> list[Pair]:
+    absent: dict[str, Any] = {"terms": (), "speaker": None, "duration": None, "latency": None}
+    details: list[Iterable[Any]] = [columns.get(key) or repeat(value) for key, value in absent.items()]
+    # No clip lasts no time and no system takes none: a 0 stands for unmeasured.
+    return [
+        Pair(
+            id=id,
+            ref=ref,
+            hyp=hyp,
+            terms=terms,
+            speaker=who,
+            duration_s=length or None,
+            latency_s=took or None,
+        )
+        for id, ref, hyp, terms, who, length, took in zip(
+            columns["id"], columns["ref"], columns["hyp"], *details, strict=False
+        )
+    ]
+
+
+def _read_sides(sides: Sequence[tuple[StrPath, Columns]], layout: str | None, encoding: str) -> list[Table]:
+    tables: dict[int, Table] = {}
+    lines: dict[int, list[str]] = {}
+    for side, (path, wanted) in enumerate(sides):
+        head, rest = open_head(path, encoding)
+        if layout is None and _is_table(path, head, wanted):
+            tables[side] = parse_table(path, head, rest, wanted)
+        else:
+            lines[side] = split_lines(path, chain([head] if head else [], rest))
+    for side, own in lines.items():
+        path, wanted = sides[side]
+        told = layout or tell_layout(path, own, lines.get(1 - side, own))
+        tables[side] = clean_table(parse_lines(path, own, told), wanted)
+    return [tables[0], tables[1]]
+
+
+def _is_table(path: StrPath, head: str, wanted: Columns) -> bool:
+    suffix = Path(path).suffix.lower()
+    named_by_flag = wanted["text"].fallbacks == ()
+    if JSON_START.match(head) or suffix in (".csv", ".json", ".jsonl") or named_by_flag:
+        return True
+    # A line of speech may be the one word "text", but is not a row of two column names.
+    names = find_header(head, wanted).names
+    has_id = bool(matching(names, wanted["id"]) or matching(names, AUDIO))
+    return (has_id and len(names) > 1) or (suffix == ".tsv" and not missing_columns(names, wanted))
+
+
+def _join(refs: Table, hyps: Table) -> dict[str, list[Any]]:
+    """The columns of both files in the order of the references, whose details win, latency aside."""
+    filled(refs, "text", _NO_REFERENCE)
+    has_ids = [bool({"id", "audio"} & table.columns.keys()) for table in (refs, hyps)]
+    if has_ids[0] != has_ids[1]:
+        named, bare = (refs, hyps) if has_ids[0] else (hyps, refs)
+        raise InputError(
+            f"{named.path} has ids (such as {shown(table_ids(named)[0])}) and {bare.path} has none. "
+            "Give both files ids, or give --layout lines if each line of both is all text."
+        )
+    ids, order = _by_id(refs, hyps) if has_ids[0] else _by_position(refs, hyps)
+    ours = {key: values[: len(ids)] for key, values in refs.columns.items() if key != "latency"}
+    theirs = {key: list(map(values.__getitem__, order)) for key, values in hyps.columns.items()}
+    return theirs | ours | {"id": ids, "ref": ours["text"], "hyp": theirs["text"]}
+
+
+def _by_id(refs: Table, hyps: Table) -> tuple[list[str], Iterable[int]]:
+    ids = table_ids(refs)
+    rows = {name: row for row, name in enumerate(table_ids(hyps))}
+    if rows.keys() != (known := set(ids)):
+        strays = {
+            f"Only in {refs.path}": [name for name in ids if name not in rows],
+            f"Only in {hyps.path}": [name for name in rows if name not in known],
+        }
+        lists = "".join(f"{where}: {listed(names)}. " for where, names in strays.items() if names)
+        raise InputError(
+            f"The ids do not pair up. {lists}Give each id in both files; one with no text after it "
+            "stands for an empty transcript."
+        )
+    return ids, list(map(rows.__getitem__, ids))
+
+
+def _by_position(refs: Table, hyps: Table) -> tuple[list[str], Iterable[int]]:
+    used = [_rows_in_use(table.columns["text"]) for table in (refs, hyps)]
+    count = max(*used, 1)
+    if min(len(refs.lines), len(hyps.lines)) < count:
+        raise InputError(
+            f"{refs.path} has {len(refs.lines):,} lines and {hyps.path} has {len(hyps.lines):,}, and with no "
+            "ids they pair up in order. Keep an empty line for each empty transcript."
+        )
+    return row_numbers(count), range(count)
+
+
+def _rows_in_use(texts: list[str | None]) -> int:
+    """The number of rows, less blank ones at the end."""
+    return next((len(texts) - n for n, text in enumerate(reversed(texts)) if text is None or text.strip()), 0)

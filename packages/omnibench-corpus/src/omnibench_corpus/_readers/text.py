@@ -1,0 +1,146 @@
+"""Text files, read once from start to end (so pipes work) and within the stated limits."""
+
+import codecs
+import io
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+
+from omnibench_spec import InputError
+from omnibench_spec.limits import (
+    MAX_DOCUMENT_BYTES,
+    MAX_ID_CHARS,
+    MAX_LINE_BYTES,
+    MAX_SAMPLES,
+    MAX_TEXT_CHARS,
+)
+
+StrPath = str | PathLike[str]
+
+_CHUNK_BYTES = 2**18
+# Leaves room for blank rows and for cells that span lines.
+_MAX_LINES = 4 * MAX_SAMPLES
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+def read_text(path: StrPath, encoding: str = "utf-8") -> str:
+    """Return one text, such as a transcript or a passage, with no byte-order mark and `\\n` for newlines."""
+    text = ""
+    for block in read_blocks(path, encoding):
+        text += block
+        if len(text) > MAX_TEXT_CHARS:
+            raise InputError(
+                f"{path}: the text is longer than the limit of {MAX_TEXT_CHARS:,} characters. Split it."
+            )
+    return text
+
+
+def read_terms(path: StrPath, encoding: str = "utf-8") -> list[str]:
+    """Return a file's terms, one word or phrase a line, in order and once each."""
+    terms: dict[str, None] = {}
+    for number, line in enumerate(split_lines(path, read_blocks(path, encoding)), 1):
+        if len(line) > MAX_ID_CHARS:
+            raise InputError(
+                f"{path}, line {number}: {shown(line)} is longer than the {MAX_ID_CHARS:,} characters "
+                "that a term may have. Put one word or phrase on each line."
+            )
+        if words := line.split():
+            terms[" ".join(words)] = None
+    if not terms:
+        raise InputError(f"{path}: the file holds no terms. Put one word or phrase on each line.")
+    return list(terms)
+
+
+def read_blocks(path: StrPath, encoding: str) -> Iterator[str]:
+    """Yield a file's text in non-empty blocks of whole lines. Only LF, CRLF and CR end a line."""
+    lines = 0
+    unfinished = ""
+    try:
+        for chunk in _decode(path, encoding):
+            # Files joined by `cat` have a mark wherever one of them began.
+            text = (unfinished + chunk).lstrip(_BYTE_ORDER_MARK).replace("\n" + _BYTE_ORDER_MARK, "\n")
+            _check_text(path, text, lines)
+            end = text.rfind("\n") + 1
+            block, unfinished = text[:end], text[end:]
+            if block:
+                lines += block.count("\n")
+                yield block
+    except UnicodeDecodeError as error:
+        line = lines + 1 + error.object[: error.start].decode(encoding, "replace").count("\n")
+        raise InputError(
+            f"{path}, line {line}: byte 0x{error.object[error.start]:02x} is not {encoding} text. "
+            "Save the file as UTF-8, or name its encoding with --encoding (such as cp1252 or utf-16)."
+        ) from None
+    except UnicodeError as error:
+        raise InputError(f"{path}: not {encoding} text ({error}). Check --encoding.") from None
+    if unfinished:
+        yield unfinished
+
+
+def split_lines(path: StrPath, blocks: Iterable[str]) -> list[str]:
+    """Return the lines of a file that has one sample or term on each."""
+    lines: list[str] = []
+    for block in blocks:
+        lines += block.removesuffix("\n").split("\n")
+        check_count(path, len(lines))
+    return lines
+
+
+def check_count(path: StrPath, count: int) -> None:
+    """Refuse a file as soon as it has given more samples than a dataset may hold."""
+    if count > MAX_SAMPLES:
+        raise InputError(f"{path}: more than the limit of {MAX_SAMPLES:,} samples. Split it.")
+
+
+def shown(value: str) -> str:
+    """Quote a user's value for a message: cut short, and with control characters escaped."""
+    return repr(value if len(value) <= 60 else value[:57] + "...")
+
+
+def listed(values: Iterable[str], most: int = 20) -> str:
+    """Quote the first values for a message, and count the rest."""
+    values = list(values)
+    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(shown, values[:most])) + rest
+
+
+def _decode(path: StrPath, encoding: str) -> Iterator[str]:
+    try:
+        "".encode(encoding)  # unlike the look-up below, refuses codecs such as zlib
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    except LookupError:
+        raise InputError(
+            f"--encoding {shown(encoding)} is not a text encoding. Give one such as utf-8, cp1252 or utf-16."
+        ) from None
+    size = 0
+    try:
+        with Path(path).open("rb") as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                size += len(chunk)
+                if size > MAX_DOCUMENT_BYTES:
+                    raise InputError(
+                        f"{path}: larger than the limit of {MAX_DOCUMENT_BYTES >> 30} GiB. Split it."
+                    )
+                yield decoder.decode(chunk)
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot be read ({error.strerror}). Give the path of a text file."
+        ) from None
+    yield decoder.decode(b"", final=True)
+
+
+def _check_text(path: StrPath, text: str, lines_before: int) -> None:
+    if (null := text.find("\0")) >= 0:
+        line = lines_before + 1 + text.count("\n", 0, null)
+        raise InputError(
+            f"{path}, line {line}: holds a zero byte, so it is not plain text. Save it as UTF-8 text, "
+            "or name its encoding with --encoding (such as utf-16-le)."
+        )
+    # Only the first line can be longer than one chunk, and a character is at most four bytes.
+    if len(text) > MAX_LINE_BYTES // 4 and len(text.partition("\n")[0].encode()) > MAX_LINE_BYTES:
+        raise InputError(
+            f"{path}, line {lines_before + 1}: longer than the limit of {MAX_LINE_BYTES >> 20} MiB. "
+            "Put each sample on a line of its own."
+        )
+    if lines_before > _MAX_LINES:
+        raise InputError(f"{path}: more than the limit of {_MAX_LINES:,} lines. Split it.")

@@ -1,0 +1,137 @@
+"""Transcripts with one utterance a line: plain lines, Kaldi `text` and sclite `trn`."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from omnibench_spec import InputError
+
+from .columns import Table
+from .text import StrPath, shown
+
+_TRN_ID = re.compile(r"([^\s()]+)(?: -?\d+)?\)\s*")  # CMU Sphinx adds a score after the id
+_TRN_ALTERNATIVES = re.compile(r"\{[^{}/]*+/[^{}]*+\}")
+_UNLIKE_A_WORD = re.compile(r"[0-9_]|/.*/|\.(?:wav|flac|mp3)$")
+_ID_CHARACTERS = re.compile(r"[\w.:/\\+@#=~-]+", re.ASCII)
+_NUMBER = re.compile(r"(?!0\d)[\d.,:/-]+(?:st|nd|rd|th|s)?")
+_PLAINLY_AN_ID = re.compile(r"_|^utt|\d-\d+-\d{4}|\d{5}", re.IGNORECASE)
+_LINES_TO_TELL_BY = 2000
+
+
+def parse_lines(path: StrPath, lines: list[str], layout: str) -> Table:
+    """Return the column `text`, and `id` where the layout has ids."""
+    if layout == "lines":
+        numbers: Sequence[int] = range(1, len(lines) + 1)
+        columns = {"text": lines}
+    else:
+        comment = ";;" if layout == "trn" else "\n"
+        numbers = [n for n, line in enumerate(lines, 1) if line.strip() and not line.startswith(comment)]
+        columns = {"id": [], "text": []}
+        split = _SPLITTERS[layout]
+        for number in numbers:
+            try:
+                name, text = split(lines[number - 1])
+            except ValueError as error:
+                raise InputError(f"{path}, line {number}: {shown(lines[number - 1])} {error}") from None
+            columns["id"].append(name)
+            columns["text"].append(text)
+    return Table(path=path, header=(), names={key: key for key in columns}, columns=columns, lines=numbers)
+
+
+def tell_layout(path: StrPath, lines: list[str], other: list[str]) -> str:
+    """Tell a file's layout, with the `other` file of the pair as evidence, or refuse to guess.
+
+    An id scored as a word lowers the error rate without a sound, and so does a word dropped as an id.
+    """
+    sample = _sample(lines)
+    endings = [found[1] for line in sample if (found := _trn_id(line))]
+    # Annotations such as "(laughs)" end a line too, but hold no digit and repeat.
+    if 2 * len(set(endings)) > len(sample):
+        if any(map(_UNLIKE_A_WORD.search, endings)) and not all(map(_NUMBER.fullmatch, endings)):
+            return "trn"
+        raise _ambiguous(path, f"{shown(endings[0])} in parentheses may be an id or a word", "trn")
+
+    firsts = [line.split(None, 1)[0] for line in sample]
+    if not firsts or all(len(line.split(None, 1)) == 1 for line in sample + _sample(other)):
+        return "lines"
+    tabbed = all(
+        line.startswith(first + "\t") or line == first for line, first in zip(sample, firsts, strict=True)
+    )
+    if tabbed and any("\t" in line for line in sample):
+        return "kaldi"
+    odd = [first for first in firsts if _UNLIKE_A_WORD.search(first) and _ID_CHARACTERS.match(first)]
+    if len(odd) == len(firsts) and _are_ids(firsts):
+        return "kaldi"
+    if 2 * len(set(odd)) >= len(firsts) or _words_could_be_ids(path, firsts, other):
+        raise _ambiguous(
+            path, f"{shown((odd or firsts)[0])} at the start of a line may be an id or a word", "kaldi"
+        )
+    return "lines"
+
+
+def _are_ids(firsts: list[str]) -> bool:
+    """Whether first words that all hold a digit or the like leave no doubt."""
+    if not all(map(_ID_CHARACTERS.fullmatch, firsts)) or 2 * len(set(firsts)) <= len(firsts):
+        return False
+    if len(firsts) == 1:
+        return bool(_PLAINLY_AN_ID.search(firsts[0]))
+    if all(map(_NUMBER.fullmatch, firsts)):
+        return all(re.search(r"\d-\d+-\d{4}$", first) and len(first) > 10 for first in firsts)
+    # "Q3" and "B52" open sentences, but a few sentences hardly ever share a pattern as ids do.
+    return len(firsts) >= 10 or _begin_alike(firsts, 1) or all(map(_PLAINLY_AN_ID.search, firsts))
+
+
+def _words_could_be_ids(path: StrPath, firsts: list[str], other: list[str]) -> bool:
+    """Whether first words made of letters alone behave as ids do, and as sentences seldom would."""
+    if len(set(firsts)) < len(firsts) or len(firsts) < 2:
+        return False
+    others = [line.split(None, 1)[0] for line in _sample(other)]
+    if not set(firsts) <= set(others) and not set(others) <= set(firsts):
+        return False
+    return (
+        (firsts != others and set(firsts) == set(others))
+        or Path(path).name == "text"
+        or len(firsts) >= 30
+        or (len(firsts) >= 5 and firsts == sorted(firsts))
+        or _begin_alike(firsts, 3)
+        or all(len(first) == 1 and first.isascii() for first in firsts)
+    )
+
+
+def _begin_alike(words: list[str], letters: int) -> bool:
+    return len({word[:letters] for word in words}) == 1
+
+
+def _sample(lines: list[str]) -> list[str]:
+    return list(islice((line for line in lines if line.strip() and line[:2] != ";;"), _LINES_TO_TELL_BY))
+
+
+def _ambiguous(path: StrPath, why: str, layout: str) -> InputError:
+    return InputError(
+        f"{path}: cannot tell whether the lines have ids: {why}. "
+        f"Give --layout {layout} if they do, or --layout lines if each line is all text."
+    )
+
+
+def _split_kaldi(line: str) -> tuple[str, str]:
+    name, *text = line.split(None, 1)
+    return name, text[0] if text else ""
+
+
+def _split_trn(line: str) -> tuple[str, str]:
+    found = _trn_id(line)
+    if not found:
+        raise ValueError("does not end with an id in parentheses. Add it, or give another --layout.")
+    text = line[: found.start() - 1].strip()
+    if "{" in text and _TRN_ALTERNATIVES.search(text):
+        raise ValueError("offers alternatives in braces, which would be scored as words. Keep one of each.")
+    return found[1], text
+
+
+def _trn_id(line: str) -> re.Match[str] | None:
+    start = line.rfind("(") + 1
+    return _TRN_ID.fullmatch(line, start) if start else None
+
+
+_SPLITTERS: dict[str, Callable[[str], tuple[str, str]]] = {"kaldi": _split_kaldi, "trn": _split_trn}
