@@ -1,32 +1,138 @@
 """Finding terms in a text: whole, spelled right, in any case."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
-from ._normalizers._unicode import normalize, split_unspaced
+from ._normalizers._folding import APOSTROPHES
+from ._normalizers._memo import Memo
+from ._normalizers._unicode import is_invisible, is_unspaced, normalize
 
+_ALPHANUMERIC = r"[^\x00-/:-`{-\x7f]"  # in folded text
+_WORD = rf"""(?x)
+    (?: (?<![^ "'(\[*]) (?: \. | -(?=[0-9]) ) )?             # .NET, -5
+    {_ALPHANUMERIC}+
+    (?: ['.&_] {_ALPHANUMERIC}+                              # aunt's, Node.js, AT&T
+      | (?<=[0-9]) , [0-9]{{3}} (?![0-9])                    # 12,000
+      | \+\+ | [+\#] (?!{_ALPHANUMERIC})                     # C++, C#
+    )*
+    (?: (?<=[ns]) ' )?                                       # mornin', aunts'
+  | [$%&+=@]
+"""
 
-def _tokenize(text: str) -> tuple[str, ...]:
-    folded = normalize("NFC", text).casefold().replace("’", "'")
-    return tuple(split_unspaced(" ".join(re.findall(r"\w+(?:['.&]\w+)*[+#]*", folded))))
+# A word keeps a final apostrophe, so a quotation first loses its closing mark.
+_QUOTATION = r"['‘](?<![0-9A-Za-zÀ-ɏ].)((?:[^'‘’]++|(?<=\w)['’](?=[0-9A-Za-z]))*+)['’](?![0-9A-Za-z])"
+
+_JOINS_PREVIOUS = "\0"
+_PLAIN_PUNCTUATION = ",;:!?."
 
 
 class TermMatcher:
+    """Counts a vocabulary's words and phrases, in time that depends on the text alone.
+
+    Spellings with the same words, such as `Coca-Cola` and `coca cola`, are one term, named by the first given.
+    """
+
     def __init__(self, terms: Iterable[str]) -> None:
-        self._spellings: dict[tuple[str, ...], str] = {}
+        self._characters = Memo(_fold_character)
+        self._token = Memo(self._split_token).__getitem__
+        self._unquote = re.compile(_QUOTATION).sub
+        self._spellings: dict[str, str] = {}
         for term in terms:
-            if words := _tokenize(term):
-                self._spellings.setdefault(words, term)
-        self._lengths = {len(words) for words in self._spellings}
+            if words := self._words(term):
+                self._spellings.setdefault(" ".join(words), term)
+        phrases = {key: term for key, term in self._spellings.items() if " " in key}
+        self._phrases = _Phrases(phrases) if phrases else None
 
     def spelling(self, term: str) -> str | None:
-        return self._spellings.get(_tokenize(term))
+        """The name under which `count` reports the term. None if it holds no word or was not given."""
+        return self._spellings.get(" ".join(self._words(term)))
 
     def count(self, text: str) -> dict[str, int]:
-        words = _tokenize(text)
-        counts: dict[str, int] = {}
-        for length in self._lengths:
-            for start in range(len(words) - length + 1):
-                if term := self._spellings.get(words[start : start + length]):
-                    counts[term] = counts.get(term, 0) + 1
+        """How often each term occurs, leaving out those that do not. Occurrences may overlap."""
+        words = self._words(text)
+        counts = self._phrases.count(words) if self._phrases else {}
+        for term in filter(None, map(self._spellings.get, words)):
+            counts[term] = counts.get(term, 0) + 1
         return counts
+
+    def _words(self, text: str) -> list[str]:
+        if "'" in text or "‘" in text:
+            text = self._unquote(_inside, text)
+        return " ".join(map(self._token, text.split())).split()
+
+    def _split_token(self, token: str) -> str:
+        bare = token.rstrip(_PLAIN_PUNCTUATION)
+        if bare.isascii() and bare.isalnum():
+            return bare.lower()
+        folded = normalize("NFC", normalize("NFC", token).translate(self._characters))
+        return " ".join(re.findall(_WORD, folded.replace(f" {_JOINS_PREVIOUS}", "")))
+
+
+def _inside(quotation: re.Match[str]) -> str:
+    return f" {quotation[1]} "
+
+
+def _fold_character(code: int) -> str:
+    """Lower case. Outside ASCII only what can be in a word is left, and an unspaced letter stands alone."""
+    character = chr(code)
+    category = unicodedata.category(character)
+    if character in APOSTROPHES:
+        return "'"
+    if is_invisible(character):
+        return ""
+    if category[0] not in "LMN":
+        if character.isascii():
+            return character if character.isprintable() else " "
+        return f" {character} " if category == "Sc" else "-" if character == "−" else " "
+    if is_unspaced(character):  # a term must not end between a letter and its tone mark
+        return f"{_JOINS_PREVIOUS if category[0] == 'M' else ' '}{character} "
+    return "i" if character == "İ" else character.casefold()
+
+
+class _Phrases:
+    """An Aho-Corasick automaton over words. A state is the start of a phrase; state 0 is the empty one."""
+
+    def __init__(self, phrases: dict[str, str]) -> None:
+        self._next: list[dict[str, int]] = [{}]
+        self._terms: dict[int, str] = {}
+        for words, term in phrases.items():
+            state = 0
+            for word in words.split():
+                state = self._next[state].setdefault(word, len(self._next))
+                if state == len(self._next):
+                    self._next.append({})
+            self._terms[state] = term
+        # For each state, its longest proper ending that is a state, and its longest ending that is a phrase.
+        self._fallback = [0] * len(self._next)
+        self._phrase = [0] * len(self._next)
+        queue = list(self._next[0].values())
+        for state in queue:
+            self._phrase[state] = state if state in self._terms else self._phrase[self._fallback[state]]
+            for word, longer in self._next[state].items():
+                self._fallback[longer] = self._step(self._fallback[state], word)
+                queue.append(longer)
+
+    def count(self, words: list[str]) -> dict[str, int]:
+        starts = self._next[0]
+        if starts.keys().isdisjoint(words):
+            return {}
+        ends = []
+        state = 0
+        for word in words:
+            if state or word in starts:
+                state = self._step(state, word)
+                if self._phrase[state]:
+                    ends.append(self._phrase[state])
+        counts: dict[str, int] = {}
+        for phrase, times in Counter(ends).items() if ends else ():
+            while phrase:
+                counts[self._terms[phrase]] = counts.get(self._terms[phrase], 0) + times
+                phrase = self._phrase[self._fallback[phrase]]
+        return counts
+
+    def _step(self, state: int, word: str) -> int:
+        while state and word not in self._next[state]:
+            state = self._fallback[state]
+        return self._next[state].get(word, 0)

@@ -9,7 +9,7 @@ from ._english import EnglishNormalizer
 from ._languages import primary_language
 from ._plain import NoneNormalizer, WordsNormalizer
 from ._standard import StandardNormalizer
-from ._whisper import WhisperNormalizer
+from ._whisper import BasicWhisperNormalizer, EnglishWhisperNormalizer
 
 
 class Normalizer(Protocol):
@@ -28,7 +28,9 @@ class Normalizer(Protocol):
 
 NORMALIZERS: Mapping[str, Callable[[str], Normalizer]] = {
     "standard": lambda language: EnglishNormalizer() if language == "en" else StandardNormalizer(language),
-    "whisper": WhisperNormalizer,
+    "whisper": lambda language: (
+        EnglishWhisperNormalizer() if language == "en" else BasicWhisperNormalizer(language)
+    ),
     "words": lambda language: WordsNormalizer(),
     "none": lambda language: NoneNormalizer(),
 }

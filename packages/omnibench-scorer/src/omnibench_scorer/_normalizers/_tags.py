@@ -44,7 +44,9 @@ def _is_tag(bracketed: str) -> bool:
         return inside.endswith("|")
     if not 0 < len(words) <= _MAX_TAG_WORDS:
         return False
-    if bracket != "(" and len(inside.split()) == 1:
+    if bracket == "<" and re.fullmatch(r"[\w/:.-]+", inside):
+        return not inside[0].isdigit()
+    if bracket == "[" and len(inside.split()) == 1:
         return not inside[0].isdigit() and inside not in _NEVER_TAGS
     if len(_SPEECH_WORDS.intersection(words)) > 1:
         return True

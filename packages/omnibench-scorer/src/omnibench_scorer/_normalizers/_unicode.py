@@ -27,9 +27,6 @@ _UNSPACED_RANGES = (
 _UNSPACED_CLASS = "".join(f"{chr(first)}-{chr(last)}" for first, last in _UNSPACED_RANGES)
 _RANGE_EDGES = [edge for first, last in _UNSPACED_RANGES for edge in (first, last + 1)]
 
-# CPython sorts a run of combining marks in quadratic time. No real text has a run this long.
-_NORMALIZED_AT_ONCE = 256
-
 
 def is_unspaced(character: str) -> bool:
     """Whether the character is of a script that is written without spaces between words."""
@@ -62,21 +59,15 @@ def is_invisible(character: str) -> bool:
 
 
 def normalize(form: Literal["NFC", "NFD"], text: str) -> str:
-    """`unicodedata.normalize` in linear time: a run of hundreds of marks is put in order piece by piece."""
-    if len(text) <= _NORMALIZED_AT_ONCE or text.isascii():
-        return unicodedata.normalize(form, text)
-    pieces = []
-    start = 0
-    while start < len(text):
-        end = start + _NORMALIZED_AT_ONCE
-        limit = min(end + _NORMALIZED_AT_ONCE, len(text))
-        while end < limit and _joins_previous(text[end]):
-            end += 1
-        pieces.append(unicodedata.normalize(form, text[start:end]))
-        start = end
-    return "".join(pieces)
+    """`unicodedata.normalize`, in linear time."""
+    return unicodedata.normalize(form, break_mark_runs(text))
 
 
-def _joins_previous(character: str) -> bool:
-    first = unicodedata.normalize("NFKD", character)[0]
-    return unicodedata.category(first)[0] == "M" or "\u1160" <= first <= "\u11ff"  # Hangul vowels and finals
+def break_mark_runs(text: str) -> str:
+    """The text with a grapheme joiner after each 64 combining marks in a row, which no real text has.
+
+    CPython puts such a run in order in quadratic time. The joiner ends a run, as in Unicode's stream-safe form.
+    """
+    if len(text) <= 1000 or text.isascii():
+        return text
+    return re.sub(r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){64}", "\\g<0>\u034f", text)

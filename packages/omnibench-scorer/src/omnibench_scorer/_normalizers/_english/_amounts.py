@@ -42,10 +42,14 @@ _SMALL_CHANGE = {"dollars": "cents", "euros": "cents", "pounds": "pence"}
 _SCALES_OF_DEGREES = {"c": "celsius", "centigrade": "celsius", "f": "fahrenheit"}
 _MONTHS = word_set("january february march april may june july august september october november december")
 _PARTS = word_set("half 3rd quarter 5th 6th 8th 10th dollar")
-_SAID_WITH_A = frozenset(str(10**power) for power in (2, 3, 5, 6, 9, 12))
+_SAID_WITH_A = frozenset(str(10**power) for power in (2, 3, 5, 6, 8, 9, 11, 12))
+
+# Written with a space on each side, these are read between two numbers, and are punctuation elsewhere.
+OPERATORS = {"-": "minus", "*": "times", "/": "over"}
+
 _EVERYDAY_WORDS = {"1": "one", "1st": "first", "2nd": "second", "3rd": "third"}
 
-AMOUNT_WORDS = frozenset({*UNITS, *_MONTHS, "per", "negative", "o'clock", "clock", "centigrade", "-"})
+AMOUNT_WORDS = frozenset({*UNITS, *_MONTHS, "per", "negative", "o'clock", "clock", "centigrade", *OPERATORS})
 
 
 def write_amounts(words: list[str]) -> list[str]:
@@ -75,9 +79,10 @@ def _signs_and_articles(words: list[str]) -> list[str]:
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
         if word == "negative" and is_number(after):
             written.append("minus")
-        elif word == "-":
+        elif word in OPERATORS:
             if is_number(before) and is_number(after):
-                written.append("to" if (len(before), before) < (len(after), after) else "minus")
+                is_range = word == "-" and (len(before), before) < (len(after), after)
+                written.append("to" if is_range else OPERATORS[word])
         elif word == "a" and after in _PARTS:
             written.append("1")
         elif word == "o'clock" and before.isdigit() and is_number(before) and len(before) <= 2:
@@ -145,7 +150,7 @@ def _days(words: list[str]) -> list[str]:
     written: list[str] = []
     for before, word in zip(["", *words], words, strict=False):
         if before in _MONTHS and is_number(word) and word.isdigit():
-            day, year = (word[:-4], word[-4:]) if word[-4:-2] in ("18", "19", "20") else (word, "")
+            day, year = (word[:-4], word[-4:]) if len(word) >= 4 else (word, "")
             if 0 < len(day) <= 2 and 1 <= int(day) <= 31:
                 written += [ordinal(day.lstrip("0")), *year.split()]
                 continue

@@ -3,7 +3,7 @@
 from .._languages import word_set
 
 _ENDINGS = {"n't": "not", "'ll": "will", "'ve": "have", "'re": "are", "'m": "am"}
-_STEMS_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
+_STEMS_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "sha'": "shall"}
 _MAX_ENDINGS = 3
 
 # These own nothing, so their `'s` is a verb.
@@ -14,7 +14,7 @@ _ADVERBS = word_set("not never already always just also ever only really actuall
 _AFTER_HAS = word_set(
     "been got gotten had become begun come happened arrived grown fallen risen seen taken eaten spoken"
 )
-_AFTER_IS = word_set("a an the not gonna")
+_NEVER_OWNED = word_set("a an the not been got")
 _OBJECTS = word_set("a an the me him us them it my your his our their")
 _NAMING = word_set("called named considered deemed termed")
 _PARTICIPLES = _AFTER_HAS | word_set(
@@ -41,7 +41,7 @@ def expand_contraction(word: str) -> list[str]:
 def read_s(word: str, before: str, after: list[str]) -> str:
     """`is` or `has` after a pronoun. After a noun only where it cannot be a possessive."""
     stem, following = word[:-2], after[0] if after else ""
-    if stem not in _PRONOUNS and following not in _AFTER_IS and following not in ("been", "got"):
+    if stem not in _PRONOUNS and following not in _NEVER_OWNED and after[:2] != ["going", "to"]:
         return word
     verb, object_, *_ = [*after[following in _ADVERBS :], "", ""]
     if verb in _AFTER_HAS or (

@@ -19,7 +19,7 @@ _NOT_NAMES = word_set(
     "a an the and or but so if then when where which that this these is was are were be has had have will "
     "would can at in on of to for from by with near past into about as until before after i you he she it we "
     "they my your his her our their there here now today tomorrow yesterday tonight last next every please "
-    "north south east west suite apartment"
+    "north south east west suite apartment thanks yes no okay hello hi dear morning evening"
 )
 _SAINTS = word_set(
     "albans andrew andrews ann anne anthony augustine bartholomew benedict bernard catherine charles "
@@ -28,10 +28,7 @@ _SAINTS = word_set(
     "matthew michael moritz nicholas nick pancras patrick paul peter petersburg pierre stephen thomas tropez "
     "valentine vincent"
 )
-_STREET_NAMES = word_set(
-    "main high wall elm oak maple pine cedar park lake hill church market baker downing oxford sunset ocean "
-    "rodeo mulholland riverside lakeshore"
-)
+_STREET_NAMES = word_set("main elm oak maple pine cedar downing sunset rodeo mulholland riverside lakeshore")
 _BEFORE_MILLIMETERS = word_set(
     "few several many some couple of in per a the one square cubic single every or"
 )

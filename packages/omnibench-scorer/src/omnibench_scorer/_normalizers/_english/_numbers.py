@@ -194,14 +194,15 @@ def _under_thousand(words: list[str], start: int) -> _Read | None:
 
 
 def _under_hundred(words: list[str], start: int) -> _Read | None:
-    if words[start] not in _SMALL_FORMS:
-        return _written(words, start, 2)
-    value, ending = _SMALL_FORMS[words[start]]
-    units, units_ending = _SMALL_FORMS.get(words[start + 1], (0, ""))
-    duration = words[start + 1] == "second" and words[start - 1] == "a"  # a thirty second pause
-    if value >= 20 and not ending and 0 < units < 10 and not duration:
-        return _Read(value + units, units_ending, start + 2)
-    return _Read(value, ending, start + 1)
+    word, before, after = words[start], words[start - 1], words[start + 1]
+    tens = _Read(*_SMALL_FORMS[word], start + 1) if word in _SMALL_FORMS else _written(words, start, 2)
+    units, ending = _SMALL_FORMS.get(after, (0, ""))
+    if tens is None or tens.ending or tens.value < 20 or tens.value % 10 or not 0 < units < 10:
+        return tens
+    # a 30 second pause, a thirty second pause, the twenty twenty first quarter
+    if ending and (is_number(word) or (before, after) == ("a", "second") or before == word == "twenty"):
+        return tens
+    return _Read(tens.value + units, ending, start + 2)
 
 
 def _written(words: list[str], start: int, max_digits: int) -> _Read | None:

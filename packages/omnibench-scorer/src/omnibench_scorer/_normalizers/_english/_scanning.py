@@ -6,7 +6,7 @@ import unicodedata
 from .._folding import LETTER, MINUS, PAUSE
 from .._languages import word_set
 from .._unicode import normalize
-from ._amounts import UNITS
+from ._amounts import OPERATORS, UNITS
 from ._numbers import CURRENCY_SIGNS
 from ._written_numbers import say_number
 
@@ -39,9 +39,7 @@ _SIGNS = {
     "=": "equals",
     "<": "less than",
     ">": "greater than",
-    "-": "",
-    "/": "",
-    "*": "",
+    **dict.fromkeys(OPERATORS, ""),
 }
 _MONEY_SCALES = {
     "k": "thousand",
@@ -60,7 +58,7 @@ _ACCENTED_WORDS = word_set("résumé résumés exposé exposés rosé pâté lam
 
 def scan(token: str) -> list[str]:
     """The token's words, with `PAUSE` for punctuation that could end a number."""
-    if token in ("-", "*"):
+    if token in OPERATORS:
         return [token]
     for literal, pattern, reading in _SIGN_CONTEXTS:
         if literal in token:

@@ -1,0 +1,45 @@
+import random
+
+import pytest
+from omnibench_scorer._normalizers import make_normalizer
+from whisper_normalizer.basic import BasicTextNormalizer
+from whisper_normalizer.english import EnglishTextNormalizer
+
+# Whatever a rule of the library looks at, and some words that none does.
+PIECES = (
+    "fox Colour archaeology x The and a half and_a_half one two twenty hundred million first sixes oh o point "
+    "double minus plus per cent percent dollars cents pounds 0 1 7 20 1.5 1,000 0.50 ½ ٣ st nd th s um uh mm "
+    "mhm won't can't don it's he'd been gone got done 's 't 'am ma n y'all i'ma gonna kinda cause Mr St gen "
+    "' ’ . .. , ? - % $ ¢ € [ ] < > ( ) { é ß İ Σ \u0301 \u200d 中 น้ำ ｶﾞ"
+)
+GAPS = [" "] * 8 + ["", "", "  ", "\n", "\t", "\x1c", "\x1d", "\xa0", ", ", ". "]
+
+
+def random_texts(count):
+    generator = random.Random(7)
+    pieces = [piece.replace("_", " ") for piece in PIECES.split()] + ["fox"] * 20
+    for _ in range(count):
+        chosen = generator.choices(pieces, k=generator.randrange(10))
+        text = "".join(piece + generator.choice(GAPS) for piece in chosen)
+        yield text.strip() if generator.random() < 0.7 else text
+
+
+def test_english_equals_the_library_less_its_four_added_rules():
+    library = EnglishTextNormalizer()
+    for word in ("kinda", "sorta", "dunno", "cause"):
+        del library.replacers[rf"\b{word}\b"]
+    normalizer = make_normalizer("whisper", "en-GB")
+    for text in random_texts(6000):
+        assert normalizer.words(text) == library(text).split(), repr(text)
+
+
+@pytest.mark.parametrize(("language", "split_letters"), [("de", False), ("zh", True), ("th", True)])
+def test_other_languages_equal_the_basic_normalizer(language, split_letters):
+    library = BasicTextNormalizer(split_letters=split_letters)
+    normalizer = make_normalizer("whisper", language)
+    for text in random_texts(3000):
+        assert normalizer.words(text) == library(text).split(), repr(text)
+
+
+def test_digits_that_crash_the_library_are_kept():
+    assert "".join(make_normalizer("whisper", "en").words("7" * 5000)) == "7" * 5000
