@@ -127,6 +127,11 @@ class RunProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     shard: Shard | None
 
 
+StageSeconds: TypeAlias = Annotated[
+    float, Meta(description="Seconds spent in one stage.", ge=0.0, le=1000000000.0)
+]
+
+
 class BackendNative(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     What the host itself reports of one call. Null where it does not know.
@@ -140,7 +145,7 @@ class BackendNative(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     reused_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
     cache_hit: bool | None
     clock: Literal["engine", "client"] | None
-    stages: dict[str, Any] | None
+    stages: dict[str, StageSeconds] | None
 
 
 class Resources(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

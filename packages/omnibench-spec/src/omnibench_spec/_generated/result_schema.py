@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -117,6 +117,11 @@ class Percentiles(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     p99: Annotated[float, Meta(ge=0.0)]
 
 
+StageTotal: TypeAlias = Annotated[
+    float, Meta(description="Seconds spent in one stage, over all samples.", ge=0.0)
+]
+
+
 class Speed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     Over the samples that finished.
@@ -125,7 +130,7 @@ class Speed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rtfx: Annotated[float, Meta(ge=0.0)] | None
     latency_s: Percentiles
     total_latency_s: Annotated[float, Meta(ge=0.0)]
-    stages: dict[str, Any] | None
+    stages: dict[str, StageTotal] | None
     ttft_s: Percentiles | None
     tok_per_s: Annotated[float, Meta(ge=0.0)] | None
     prefill_tok_per_s: Annotated[float, Meta(ge=0.0)] | None
