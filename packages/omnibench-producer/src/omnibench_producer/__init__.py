@@ -1,0 +1,50 @@
+"""Run a host's model over a dataset, and record raw outputs and raw times."""
+
+from omnibench_spec import InputError
+
+from ._declarations import Backend, Hardware, Location, Model
+from ._inflight import last_call_ns
+from ._machine import collect_hardware, collect_os
+from ._privacy import Scrubber, secrets_in
+from ._producer import Producer, RunOptions
+from ._seams import (
+    AsyncGenerator,
+    AsyncTranscriber,
+    Audio,
+    BackendNative,
+    Generation,
+    Generator,
+    Transcriber,
+    Transcript,
+)
+from ._shards import shard_samples
+from ._writer import ArtifactWriter, RunSummary, settle
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "ArtifactWriter",
+    "AsyncGenerator",
+    "AsyncTranscriber",
+    "Audio",
+    "Backend",
+    "BackendNative",
+    "Generation",
+    "Generator",
+    "Hardware",
+    "InputError",
+    "Location",
+    "Model",
+    "Producer",
+    "RunOptions",
+    "RunSummary",
+    "Scrubber",
+    "Transcriber",
+    "Transcript",
+    "collect_hardware",
+    "collect_os",
+    "last_call_ns",
+    "secrets_in",
+    "settle",
+    "shard_samples",
+]

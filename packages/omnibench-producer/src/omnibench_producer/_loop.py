@@ -1,0 +1,125 @@
+"""The run loop, for both seams.
+
+It makes no call itself: it yields each one to a driver, which makes and times it.
+So the sync and the async producer share every rule.
+"""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+from omnibench_spec import (
+    SAMPLE_RATE,
+    AudioInput,
+    ErrorRecord,
+    Input,
+    InputError,
+    Outcome,
+    Phase,
+    RunProfile,
+    Task,
+    check_prompt,
+    read_pcm,
+)
+
+from ._outputs import InvalidOutput, sample_record
+from ._privacy import Scrubber
+from ._seams import Audio, Generation, Transcript
+from ._writer import ArtifactWriter
+
+WARMUP_PROMPT = "Warm-up: name three colours of the rainbow."
+
+
+class Call(Struct):
+    """One call to the host. The driver fills in what came of it."""
+
+    function: Callable[..., Any]
+    arguments: tuple[object, ...]
+    output: Any = None
+    error: BaseException | None = None
+    elapsed_ns: int = 0
+
+
+class Loop(Struct, kw_only=True):
+    """One turn over the samples that `writer` still lacks."""
+
+    folder: Path
+    task: Task
+    pending: Sequence[Input]
+    profile: RunProfile
+    method: Callable[..., Any]
+    reset_cache: Callable[[], object] | None
+    writer: ArtifactWriter
+    scrubber: Scrubber
+    on_sample: Callable[[Outcome], object] | None
+    warmup_s: float | None = None
+    needs_reset: bool = True
+
+    def calls(self) -> Iterator[Call]:
+        yield from self._warm_up()
+        cache_mode, group = self.task.mode == "shared_prefix_cold_warm", None
+        for sample in self.pending:
+            previous, group = group, getattr(sample, "prefix_group", None)
+            if self.profile.all_cold or (cache_mode and group != previous):
+                self.needs_reset = True
+            phase: Phase | UnsetType = ("cold" if self.needs_reset else "warm") if cache_mode else UNSET
+            record = yield from self._measure(sample, phase)
+            if phase == "cold" and isinstance(record, ErrorRecord):
+                self.needs_reset = True  # it may have left the cache half filled
+            self.writer.record(record)
+            if self.on_sample and self.on_sample(record) is False:
+                return
+
+    def _warm_up(self) -> Iterator[Call]:
+        """Speech warms up on the first sound clip. A death here counts against that sample, so it cannot loop."""
+        for sample in self.pending if self.profile.warmup else ():
+            try:
+                arguments = (
+                    self._arguments(sample) if isinstance(sample, AudioInput) else (WARMUP_PROMPT, self.task)
+                )
+            except InputError:
+                continue
+            total_ns = 0
+            for _ in range(self.profile.warmup):
+                self.writer.begin(sample.id)
+                yield (call := Call(self.method, arguments))
+                total_ns += call.elapsed_ns
+            self.warmup_s = total_ns / 1e9
+            return
+
+    def _measure(self, sample: Input, phase: Phase | UnsetType) -> Generator[Call, None, Outcome]:
+        try:
+            arguments = self._arguments(sample)
+        except InputError as error:
+            return ErrorRecord(id=sample.id, kind="bad_input", message=str(error))
+        self.writer.begin(sample.id)
+        if self.needs_reset and self.reset_cache:
+            yield (call := Call(self.reset_cache, ()))
+            if call.error is not None:
+                return self._exception(sample, call.error, "reset_cache failed: ")
+        self.needs_reset = False
+        yield (call := Call(self.method, arguments))
+        if call.error is not None:
+            return self._exception(sample, call.error)
+        try:
+            expected = Transcript if isinstance(sample, AudioInput) else Generation
+            return sample_record(sample.id, call.output, expected, call.elapsed_ns / 1e9, phase)
+        except InvalidOutput as error:
+            return ErrorRecord(id=sample.id, kind="invalid_output", message=self.scrubber.message(str(error)))
+
+    def _arguments(self, sample: Input) -> tuple[object, ...]:
+        if not isinstance(sample, AudioInput):
+            check_prompt(sample)
+            return sample.prompt, self.task
+        pcm, path = read_pcm(self.folder, sample), self.folder / sample.path
+        audio = Audio(pcm=pcm, sample_rate=SAMPLE_RATE, duration_s=sample.duration_s, path=path)
+        return audio, self.task.language, self.task
+
+    def _exception(self, sample: Input, error: BaseException, context: str = "") -> ErrorRecord:
+        try:
+            cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        except Exception:  # its __str__ is the host's code too
+            cause = type(error).__name__
+        return ErrorRecord(id=sample.id, kind="exception", message=self.scrubber.message(context + cause))

@@ -1,0 +1,57 @@
+"""Turning whatever a host returned into a record."""
+
+from typing import Any
+
+import msgspec
+
+import omnibench_spec as spec
+from omnibench_spec import Phase, SampleRecord
+from omnibench_spec.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
+
+from ._seams import Generation, Transcript
+
+
+class InvalidOutput(Exception):
+    """A host returned something that an artifact cannot hold."""
+
+
+def sample_record(
+    sample_id: str,
+    output: object,
+    expected: type[Transcript] | type[Generation],
+    latency_s: float,
+    phase: Phase | msgspec.UnsetType,
+) -> SampleRecord:
+    """Constructors check nothing, and NaN would be written as null, so the values are checked here."""
+    if not isinstance(output, Transcript | Generation) or not isinstance(output, expected):
+        raise InvalidOutput(f"The host returned {type(output).__name__}, not a {expected.__name__}.")
+    if not isinstance(output.text, str):
+        raise InvalidOutput(f"text is {type(output.text).__name__}, not str.")
+    if len(output.text) > MAX_TEXT_CHARS:
+        raise InvalidOutput(f"text is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
+    try:
+        text = output.text.encode().decode()  # also turns a subclass, such as numpy's, into str
+        native = None if output.backend_native is None else _checked(output.backend_native)
+    except UnicodeEncodeError:
+        raise InvalidOutput("The output holds a lone surrogate, which is not Unicode text.") from None
+    return SampleRecord(id=sample_id, text=text, latency_s=latency_s, backend_native=native, phase=phase)
+
+
+def _checked(native: object) -> spec.BackendNative:
+    if not isinstance(native, spec.BackendNative):
+        raise InvalidOutput(f"backend_native is {type(native).__name__}, not a BackendNative.")
+    try:
+        values = msgspec.to_builtins(native, enc_hook=plain_number)
+        checked = msgspec.convert(values, spec.BackendNative)
+    except (TypeError, ValueError, RuntimeError, msgspec.ValidationError) as error:
+        raise InvalidOutput(f"backend_native is not valid: {error}.") from None
+    if checked.stages and any(len(name.encode()) > MAX_ID_CHARS for name in checked.stages):
+        raise InvalidOutput(f"A stage's name is longer than {MAX_ID_CHARS} bytes.")
+    return checked
+
+
+def plain_number(value: Any) -> Any:
+    """Numpy's and torch's scalars are welcome wherever a number is."""
+    if not hasattr(value, "item"):
+        raise TypeError(f"{type(value).__name__} is not a JSON value")
+    return value.item()

@@ -1,0 +1,100 @@
+"""Keeping paths, addresses, names and secrets out of artifacts, which people share."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable, Mapping
+
+MAX_MESSAGE_CHARS = 2000
+
+_SECRET_NAME = (
+    r"(?i)(?:^|[_.-]|api|access|auth|secret)"
+    r"(?:key|token|password|passwd|secret|auth|authorization|credentials?)$"
+)
+_DECODING_TOKEN = r"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min)_token$"
+_ADDRESS_NAME = r"(?i)(?:^|[_.-])(?:host|hostname|server|endpoint|address|user|username)$"
+
+_URL = r"(?<![A-Za-z0-9+.-])[A-Za-z][A-Za-z0-9+.-]*://[^\s'\"<>]+"
+# Folders may hold spaces, so a path runs to the last separator before a quote or the line's end.
+_PATH = (
+    r"(?<![^\s'\"`=(\[{,:;])(?:(?:~[^\s/\\]*|[A-Za-z]:)[/\\]+(?:[^\n'\"]*[/\\])?"
+    r"|(?:/|\\\\)[^\s'\"][^\n'\"]*[/\\]|/(?=[^\s/'\"]+\.))"
+)
+_IN_SETTINGS = (
+    (_URL, "<url>"),
+    (r"(?i)\bbearer\s+[^\s'\"]{8,}", "<secret>"),
+    (r"\b(?:sk-|hf_)[A-Za-z0-9_*-]{16,}", "<secret>"),
+)
+_IN_MESSAGES = (
+    (r"(?i)(key|token|password|secret)(['\"]?\s*=\s*|['\"]\s*:\s*)['\"]?[^\s'\",]+['\"]?", r"\1=<secret>"),
+    (r"(?i)\bhost(?:name)?\s*=\s*['\"]?[^\s'\",]+['\"]?", "host=<address>"),
+    (r"\b(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?\b|(?<![\w.-])[A-Za-z][\w-]*(?:\.[\w-]+)+:\d{2,5}\b", "<address>"),
+    (r"\b0x[0-9A-Fa-f]{8,}\b", "0x…"),  # where an object lay differs from run to run
+)
+
+
+def _is_secret(name: str) -> bool:
+    return bool(re.search(_SECRET_NAME, name)) and not re.search(_DECODING_TOKEN, name)
+
+
+def secrets_in(settings: Mapping[str, object]) -> list[str]:
+    """The values whose names, such as `api_key`, say that they are secret."""
+    return [str(value) for name, value in settings.items() if value is not None and _is_secret(str(name))]
+
+
+class Scrubber:
+    """Knows this machine's names, the environment's secrets, and any further `secrets`."""
+
+    def __init__(self, secrets: Iterable[str] = ()) -> None:
+        import getpass
+        import platform
+
+        known = {secret for secret in secrets if len(secret) >= 4}
+        known.update(secret for secret in secrets_in(os.environ) if len(secret) >= 8)
+        self._secrets = sorted(known, key=lambda secret: (-len(secret), secret))
+        names = [platform.node(), platform.node().partition(".")[0]]
+        with contextlib.suppress(KeyError, OSError):  # a container's user may have no name
+            names.append(getpass.getuser())
+        self._names = [name for name in names if name]
+
+    def hide_secrets(self, text: str) -> str:
+        """`text` without the known secrets. Fit for this user's own terminal."""
+        for secret in self._secrets:
+            text = text.replace(secret, "<secret>")
+        return text
+
+    def message(self, text: str) -> str:
+        """An error's text, fit to share."""
+        text = self._setting_text(self.hide_secrets(text)[: 2 * MAX_MESSAGE_CHARS])
+        for pattern, replacement in _IN_MESSAGES:
+            text = re.sub(pattern, replacement, text)
+        return self._hide_names(text).encode(errors="replace").decode()[:MAX_MESSAGE_CHARS]
+
+    def setting(self, value: object, name: str = "") -> object:
+        """A declared JSON value, fit to share. Of a path, the last part stays."""
+        if isinstance(value, Mapping):
+            return {key: self.setting(item, str(key)) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.setting(item, name) for item in value]
+        if value is not None and not isinstance(value, bool) and _is_secret(name):
+            return "<secret>"
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        if not isinstance(value, str):
+            return value
+        if re.search(_ADDRESS_NAME, name):
+            return "<address>"
+        if re.match(_PATH, value) and "\n" not in value:
+            last = re.split(r"[/\\]", value.rstrip("/\\"))[-1]
+            return "<name>" if last in self._names else self.hide_secrets(last)
+        return self._setting_text(self.hide_secrets(value))
+
+    def _setting_text(self, text: str) -> str:
+        for pattern, replacement in _IN_SETTINGS:
+            text = re.sub(pattern, replacement, text)
+        return re.sub(_PATH, "…/", text)
+
+    def _hide_names(self, text: str) -> str:
+        for name in self._names:
+            text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(name)}(?![A-Za-z0-9])", "<name>", text)
+        return text

@@ -1,0 +1,192 @@
+"""The producer: checks a run's set-up, then drives the loop against a sync or an async host."""
+
+import contextlib
+import inspect
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from msgspec.structs import replace
+
+import omnibench_spec as spec
+from omnibench_spec import InputError, Manifest, Outcome, Resources, RunProfile, read_manifest
+
+from ._declarations import Location
+from ._header import checked, machine, make_header, refuse_inexact_integers
+from ._loop import Loop
+from ._machine import peak_memory_mb
+from ._privacy import Scrubber, secrets_in
+from ._seams import AsyncGenerator, AsyncTranscriber, Generator, Transcriber
+from ._shards import shard_samples
+from ._writer import UNKNOWN, ArtifactWriter, RunSummary
+
+
+class RunOptions(TypedDict, total=False):
+    """The keywords of `Producer.run` and `Producer.arun`."""
+
+    warmup: int
+    """Unrecorded calls before the first sample; 1 unless given. A cold/warm task has none."""
+    all_cold: bool
+    """Reset the cache before every sample."""
+    shard: tuple[int, int] | None
+    """Run only part K of N, with K from 1."""
+    resume: bool
+    """Continue `out` where it exists."""
+    retry_errors: bool
+    """When resuming, run its failed samples again."""
+    on_sample: Callable[[Outcome], object] | None
+    """Sees each record as it lands. Returning False stops the run."""
+    load_s: float | None
+    """Seconds that the host took to load its model."""
+
+
+class Producer:
+    """Runs hosts under one declared identity.
+
+    `decode` holds every setting that changes outputs. `hardware` overrides collected fields.
+    `secrets` are texts to keep out of error messages. `clock` gives monotonic nanoseconds.
+    """
+
+    def __init__(
+        self,
+        *,
+        model: spec.Model,
+        backend: spec.Backend,
+        decode: Mapping[str, object] | None = None,
+        hardware: spec.Hardware | Mapping[str, Any] | None = None,
+        location: Location = "in_process",
+        secrets: Iterable[str] = (),
+        clock: Callable[[], int] = time.perf_counter_ns,
+    ) -> None:
+        settings = checked(decode or {}, dict[str, Any], "decode mapping")
+        refuse_inexact_integers(settings)
+        self._scrubber = Scrubber([*secrets, *secrets_in(settings)])
+        self._decode = checked(settings, dict[str, Any], "decode mapping", self._scrubber)
+        self._model = checked(model, spec.Model, "model", self._scrubber)
+        self._backend = checked(backend, spec.Backend, "backend", self._scrubber)
+        self._hardware, self._os = machine(hardware, location, self._backend)
+        self._location, self._clock = location, clock
+
+    def run(
+        self,
+        dataset: str | os.PathLike[str],
+        host: Transcriber | Generator,
+        out: str | os.PathLike[str],
+        **options: Unpack[RunOptions],
+    ) -> RunSummary:
+        """Run `host` over a dataset folder and write the artifact to `out`.
+
+        What the host does wrong becomes a record. Misuse raises `InputError` before the first sample.
+        Ctrl-C is raised again once the artifact is closed.
+        """
+        clock = self._clock
+        with self._turn(dataset, host, Path(out), options, awaits=False) as loop:
+            for call in loop.calls():
+                function, arguments = call.function, call.arguments
+                start = clock()
+                try:
+                    call.output = function(*arguments)
+                except KeyboardInterrupt:
+                    raise
+                except BaseException as error:  # such as SystemExit, or a Rust panic
+                    call.error = error
+                call.elapsed_ns = clock() - start
+        return loop.writer.summary()
+
+    async def arun(
+        self,
+        dataset: str | os.PathLike[str],
+        host: AsyncTranscriber | AsyncGenerator,
+        out: str | os.PathLike[str],
+        **options: Unpack[RunOptions],
+    ) -> RunSummary:
+        """As `run`, for an async host, on asyncio or Trio. Cancelling it leaves a cancelled artifact."""
+        from anyio.lowlevel import checkpoint
+
+        clock = self._clock
+        with self._turn(dataset, host, Path(out), options, awaits=True) as loop:
+            for call in loop.calls():
+                function, arguments = call.function, call.arguments
+                await checkpoint()
+                start = clock()
+                try:
+                    call.output = function(*arguments)
+                    if hasattr(call.output, "__await__"):
+                        call.output = await call.output
+                except (Exception, SystemExit) as error:
+                    call.error = error
+                call.elapsed_ns = clock() - start
+        return loop.writer.summary()
+
+    @contextlib.contextmanager
+    def _turn(
+        self,
+        dataset: str | os.PathLike[str],
+        host: object,
+        out: Path,
+        options: RunOptions,
+        *,
+        awaits: bool,
+    ) -> Iterator[Loop]:
+        """A loop on an open artifact, which is closed however the loop ends."""
+        if unknown := options.keys() - RunOptions.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        if options.get("retry_errors") and not options.get("resume"):
+            raise InputError("Errors can be retried only when resuming. Add --resume.")
+        dataset = Path(dataset)
+        manifest = read_manifest(dataset)
+        profile = _profile(manifest, options)
+        method, reset_cache = _methods(host, manifest, profile, awaits)
+        known = checked(replace(UNKNOWN, load_s=options.get("load_s")), Resources, "load time")
+        header = make_header(
+            manifest, profile, self._model, self._backend, self._hardware, self._os, self._decode
+        )
+        samples = shard_samples(manifest, profile.shard)
+        resume, retry_errors = options.get("resume", False), options.get("retry_errors", False)
+        writer = ArtifactWriter(
+            out, header, (s.id for s in samples), resume=resume, retry_errors=retry_errors
+        )
+        loop = Loop(
+            folder=(dataset if dataset.is_dir() else dataset.parent).absolute(),
+            task=manifest.task,
+            pending=[sample for sample in samples if not writer.has(sample.id)],
+            profile=profile,
+            method=method,
+            reset_cache=reset_cache,
+            writer=writer,
+            scrubber=self._scrubber,
+            on_sample=options.get("on_sample"),
+        )
+        try:
+            yield loop
+        finally:
+            memory = peak_memory_mb() if self._location == "in_process" and loop.pending else None
+            writer.close(replace(known, warmup_s=loop.warmup_s, peak_memory_mb=memory))
+
+
+def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:
+    shard = options.get("shard")
+    if shard and not 1 <= shard[0] <= shard[1]:
+        raise InputError(f"There is no shard {shard[0]}/{shard[1]}. Give K/N with K from 1 to N.")
+    fields = {
+        "warmup": options.get("warmup", 1) if manifest.task.mode == "ordinary" else 0,
+        "all_cold": options.get("all_cold", False),
+        "shard": {"index": shard[0], "count": shard[1]} if shard else None,
+    }
+    return checked(fields, RunProfile, "run profile")
+
+
+def _methods(host: object, manifest: Manifest, profile: RunProfile, awaits: bool) -> tuple[Any, Any]:
+    """The host's method for this task, and its `reset_cache`, which a recognizer may lack."""
+    main = "transcribe" if manifest.task.modality == "asr" else "generate"
+    for name in (main, "reset_cache"):
+        method = getattr(host, name, None)
+        if not callable(method) and (name == main or main == "generate" or profile.all_cold):
+            raise InputError(
+                f"{manifest.task.id} needs a host with a {name} method; {type(host).__name__} has none."
+            )
+        if not awaits and inspect.iscoroutinefunction(method):
+            raise InputError(f"The host's {name} is async. Use `await producer.arun(...)`.")
+    return getattr(host, main), getattr(host, "reset_cache", None)

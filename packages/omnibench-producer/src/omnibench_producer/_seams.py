@@ -1,0 +1,71 @@
+"""The two seams between omnibench and a host. They are structural: a host needs no base class."""
+
+from pathlib import Path
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+import omnibench_spec as spec
+from omnibench_spec import Task
+
+
+class Audio(Struct, frozen=True, kw_only=True):
+    """One clip. `pcm` is mono, 16-bit, little-endian; `path` is the same as a WAV file."""
+
+    pcm: bytes
+    sample_rate: int
+    duration_s: float
+    path: Path
+
+
+class BackendNative(spec.BackendNative, frozen=True, kw_only=True):
+    """What only the host can know of one call. Times are in seconds; leave out what you did not measure.
+
+    `decode_s` runs from the first generated token to the last. `prompt_tokens` includes reused ones.
+    """
+
+    ttft_s: float | None = None
+    prefill_s: float | None = None
+    decode_s: float | None = None
+    prompt_tokens: int | None = None
+    generated_tokens: int | None = None
+    reused_tokens: int | None = None
+    cache_hit: bool | None = None
+    clock: Literal["engine", "client"] | None = None
+    stages: dict[str, float] | None = None
+
+
+class Transcript(Struct, frozen=True):
+    """What a recognizer heard, untouched."""
+
+    text: str
+    backend_native: BackendNative | None = None
+
+
+class Generation(Struct, frozen=True):
+    """What a model generated, without the prompt."""
+
+    text: str
+    backend_native: BackendNative | None = None
+
+
+class Transcriber(Protocol):
+    def transcribe(self, audio: Audio, language: str, task: Task, /) -> Transcript: ...
+
+
+class Generator(Protocol):
+    def generate(self, prompt: str, task: Task, /) -> Generation: ...
+
+    def reset_cache(self) -> None:
+        """Make sure that the next call reuses nothing of earlier prompts."""
+
+
+class AsyncTranscriber(Protocol):
+    async def transcribe(self, audio: Audio, language: str, task: Task, /) -> Transcript: ...
+
+
+class AsyncGenerator(Protocol):
+    async def generate(self, prompt: str, task: Task, /) -> Generation: ...
+
+    def reset_cache(self) -> object:
+        """As `Generator.reset_cache`. It may be async too."""

@@ -1,0 +1,199 @@
+"""Writing a run artifact so that it survives whatever happens to the process."""
+
+import contextlib
+import itertools
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from omnibench_spec import (
+    Artifact,
+    ErrorRecord,
+    Footer,
+    Header,
+    InputError,
+    Outcome,
+    Resources,
+    canonical_json,
+    encode_line,
+    read_artifact,
+    whole_file,
+)
+
+from ._inflight import InFlight, Note
+
+UNKNOWN = Resources(load_s=None, warmup_s=None, peak_memory_mb=None, thermal_state=None)
+
+
+class RunSummary(msgspec.Struct, frozen=True, kw_only=True):
+    """How a run ended. `ok` and `error` count the artifact's records, earlier ones included."""
+
+    path: Path
+    status: Literal["complete", "cancelled"]
+    ok: int
+    error: int
+
+
+class ArtifactWriter:
+    """One process's turn at an artifact. Call `begin` and `record` for each sample, then `close`.
+
+    `ids` are the samples that the run must cover. Without `resume` an existing file is refused.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        header: Header,
+        ids: Iterable[str],
+        *,
+        resume: bool = False,
+        retry_errors: bool = False,
+    ) -> None:
+        self._path, self._header, self._ids = Path(path), header, set(ids)
+        self._records: dict[str, Outcome] = {}
+        self._set_aside: dict[str, Outcome] = {}
+        self._suspect: Note | None = None
+        self._resources, self._retries, self._torn = UNKNOWN, 0, False
+        self._inflight = InFlight(self._path)
+        try:
+            if self._path.exists() and not resume:
+                raise InputError(
+                    f"{path} exists, and a run is never overwritten. Resume it, or choose another name."
+                )
+            if self._path.exists():
+                self._take_up(read_artifact(self._path), retry_errors)
+            _rewrite(self._path, header, self._records.values())
+            if self._suspect is None:
+                self._inflight.clear()
+            self._file = self._path.open("ab", buffering=0)
+        except BaseException:
+            self._inflight.release()
+            raise
+
+    def _take_up(self, earlier: Artifact, retry_errors: bool) -> None:
+        self._records = {record.id: record for record in earlier.records}
+        differing = _differences(earlier.header, self._header)
+        if differing or not self._records.keys() <= self._ids:
+            raise InputError(
+                f"{self._path} was run with other {', '.join(differing) or 'samples'} settings. "
+                "Resume it with the same ones, or choose another name."
+            )
+        note = self._inflight.read()
+        if earlier.footer:
+            self._resources, self._retries = earlier.footer.resources, earlier.footer.retries
+        elif note:
+            self._retries = note.retries
+            if note.id in self._ids and note.id not in self._records:
+                self._suspect = note
+        for record in earlier.records if retry_errors else ():
+            # Straight after a death, taking up earlier deaths too could go round for ever.
+            if isinstance(record, ErrorRecord) and not (self._suspect and record.kind == "crash"):
+                self._set_aside[record.id] = self._records.pop(record.id)
+        if self._suspect and self._suspect.attempts >= 2:
+            message = "The process died twice on this sample."
+            self._records[self._suspect.id] = ErrorRecord(id=self._suspect.id, kind="crash", message=message)
+            self._suspect = None
+
+    def has(self, sample_id: str) -> bool:
+        return sample_id in self._records
+
+    def begin(self, sample_id: str) -> None:
+        """Note that the host is about to be called for this sample."""
+        suspect = self._suspect
+        again = suspect is not None and suspect.id == sample_id
+        self._inflight.write(Note(id=sample_id, attempts=1 + again, retries=self._retries + again))
+
+    def record(self, record: Outcome) -> None:
+        """Hand a record to the operating system, where a crash of this process cannot lose it."""
+        if record.id in self._records or record.id not in self._ids:
+            raise InputError(f"Sample {record.id!r} is recorded already, or is not part of this run.")
+        self._torn = True  # Ctrl-C or a full disk may strike between any two of these lines
+        self._records[record.id] = record
+        self._append(encode_line(record))
+        self._torn = False
+        if self._set_aside.pop(record.id, None) or (self._suspect and self._suspect.id == record.id):
+            self._retries += 1
+
+    def _append(self, line: bytes) -> None:
+        while line:  # a disk that fills up takes part of it
+            line = line[self._file.write(line) :]
+
+    def close(self, resources: Resources = UNKNOWN) -> None:
+        """Write the footer, and give up the file. Errors that were not retried after all are put back."""
+        records = self._set_aside | self._records
+        footer = Footer(
+            status=self.summary().status, retries=self._retries, resources=self._merged(resources)
+        )
+        with contextlib.ExitStack() as cleanup:
+            cleanup.callback(self._inflight.release)
+            cleanup.callback(self._inflight.clear)
+            with self._file:
+                intact = not (self._set_aside or self._torn) and all(
+                    a < b for a, b in itertools.pairwise(records)
+                )
+                if intact:
+                    self._append(encode_line(footer))
+                    os.fsync(self._file.fileno())
+            if not intact:
+                _rewrite(self._path, self._header, records.values(), footer)
+
+    def summary(self) -> RunSummary:
+        errors = sum(isinstance(record, ErrorRecord) for record in self._records.values())
+        return RunSummary(
+            path=self._path,
+            status="complete" if len(self._records) == len(self._ids) else "cancelled",
+            ok=len(self._records) - errors,
+            error=errors + len(self._set_aside),
+        )
+
+    def _merged(self, resources: Resources) -> Resources:
+        """What an earlier turn knew stays, except that the higher peak of memory wins."""
+        known = {
+            name: value
+            for name, value in msgspec.structs.asdict(self._resources).items()
+            if value is not None
+        }
+        if resources.peak_memory_mb is not None:
+            known["peak_memory_mb"] = max(known.get("peak_memory_mb", 0), resources.peak_memory_mb)
+        return msgspec.structs.replace(resources, **known)
+
+
+def settle(
+    path: str | os.PathLike[str], kind: Literal["crash", "timeout"] | None = None, message: str = ""
+) -> ErrorRecord | None:
+    """For a supervisor whose host has died: make the artifact a valid, cancelled one.
+
+    Given a `kind`, the sample that was in flight is recorded as failed, and that record is returned.
+    """
+    path = Path(path)
+    with contextlib.ExitStack() as cleanup:
+        inflight = InFlight(path, wait_s=5)  # the dead host's own children may take a moment to go
+        cleanup.callback(inflight.release)
+        artifact, note = read_artifact(path), inflight.read()
+        records, failure = list(artifact.records), None
+        if artifact.footer is None:
+            if kind and note and all(record.id != note.id for record in records):
+                records.append(failure := ErrorRecord(id=note.id, kind=kind, message=message))
+            footer = Footer(status="cancelled", retries=note.retries if note else 0, resources=UNKNOWN)
+            _rewrite(path, artifact.header, records, footer)
+        inflight.clear()
+    return failure
+
+
+def _rewrite(path: Path, header: Header, records: Iterable[Outcome], *footer: Footer) -> None:
+    with whole_file(path, replaces=b"") as file:
+        file.writelines(map(encode_line, [header, *sorted(records, key=lambda record: record.id), *footer]))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _differences(earlier: Header, wanted: Header) -> list[str]:
+    was, now = (
+        msgspec.structs.asdict(header.identity) | msgspec.structs.asdict(header.run_profile)
+        for header in (earlier, wanted)
+    )
+    differing = [name for name in was if canonical_json(was[name]) != canonical_json(now[name])]
+    return ["decode" if name == "run_profile" else name for name in differing]

@@ -1,0 +1,74 @@
+import hashlib
+import wave
+
+import pytest
+
+import omnibench_spec as spec
+from omnibench_producer import Backend, Model, Producer
+
+
+def write_manifest(folder, samples, modality, mode="ordinary"):
+    task = spec.Task(id="test.v1", modality=modality, language="en", mode=mode, max_tokens=None)
+    source = spec.Source(credit=None, conversions=[], skipped=0)
+    manifest = spec.Manifest(
+        schema_version=spec.SCHEMA_VERSION,
+        task=task,
+        dataset=spec.dataset_id(samples),
+        source=source,
+        samples=samples,
+    )
+    spec.write_document(folder / "manifest.json", manifest)
+    return folder
+
+
+@pytest.fixture
+def clips(tmp_path):
+    """Five clips, c0 to c4. Every byte of a clip is its number."""
+    folder = tmp_path / "clips"
+    (folder / "audio").mkdir(parents=True)
+    samples = []
+    for number in range(5):
+        pcm, path = bytes([number]) * 3200, f"audio/{number}.wav"
+        with wave.open(str(folder / path), "wb") as wav:
+            wav.setparams((1, 2, 16000, 0, "NONE", ""))
+            wav.writeframes(pcm)
+        digest = hashlib.sha256(pcm).hexdigest()
+        samples.append(
+            spec.AudioInput(id=f"c{number}", path=path, sha256=digest, duration_s=0.1, speaker=None)
+        )
+    return write_manifest(folder, samples, "asr")
+
+
+@pytest.fixture
+def prompts(tmp_path):
+    """Makes the prompts a0 to c2, in three prefix groups. A prompt is its own id."""
+
+    def make(mode="shared_prefix_cold_warm"):
+        ids = [group + number for group in "abc" for number in "012"]
+        samples = [
+            spec.PromptInput(id=i, prompt=i, sha256=hashlib.sha256(i.encode()).hexdigest(), prefix_group=i[0])
+            for i in ids
+        ]
+        return write_manifest(tmp_path / mode, samples, "textgen", mode)
+
+    return make
+
+
+@pytest.fixture
+def make_producer():
+    def make(**keywords):
+        return Producer(
+            **{"model": Model(id="m"), "backend": Backend(name="b", version="1", device="cpu")} | keywords
+        )
+
+    return make
+
+
+@pytest.fixture
+def producer(make_producer):
+    return make_producer()
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "run.jsonl"

@@ -1,0 +1,67 @@
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from omnibench_producer import Model, Scrubber
+from omnibench_spec import read_artifact
+
+
+@pytest.fixture(autouse=True)
+def _alice_at_her_desk(monkeypatch):
+    monkeypatch.setenv("LOGNAME", "alice")
+    monkeypatch.setenv("SERVICE_API_KEY", "s3cr3t-value")
+    monkeypatch.setattr("platform.node", lambda: "desk7.corp.example")
+
+
+@pytest.mark.parametrize(
+    ("text", "shared"),
+    [
+        ("No such file: '/home/bob/My Models/tiny.bin'", "No such file: '…/tiny.bin'"),
+        (r"cannot open C:\Users\Bob Smith\tiny.bin now", "cannot open …/tiny.bin now"),
+        (r"cannot open \\nas\share\tiny.bin", "cannot open …/tiny.bin"),
+        ("see ~/models/tiny.bin", "see …/tiny.bin"),
+        ("/home/alice is full", "…/<name> is full"),
+        ("POST https://bob:pw@gpu.example/v1 failed", "POST <url> failed"),
+        ("Pool(host='gpu.example', port=80)", "Pool(host=<address>, port=80)"),
+        ("refused by 192.0.2.7:8080 and gpu.example:443", "refused by <address> and <address>"),
+        ("alice on desk7 used s3cr3t-value", "<name> on <name> used <secret>"),
+        ("Bearer abcdefgh123 with api_key='zzz'", "<secret> with api_key=<secret>"),
+        ("<Decoder at 0x7f3a9c001230>", "<Decoder at 0x…>"),
+        ("3/4 of the input/output had token </s>", "3/4 of the input/output had token </s>"),
+    ],
+)
+def test_messages(text, shared):
+    assert Scrubber().message(text) == shared
+
+
+def test_nothing_private_reaches_an_artifact(make_producer, clips, out):
+    kept = {
+        "max_tokens": 8,
+        "eos_token": "</s>",
+        "prompt": "alice said / no",
+        "suffix": "/no_think",
+        "repo": "org/tiny",
+    }
+    private = {
+        "api_key": "hunter22",
+        "lm": [Path("/home/bob/lm.arpa")],
+        "url": "http://gpu.example",
+        "host": "gpu",
+    }
+
+    def transcribe(audio, *_):
+        raise OSError(f"hunter22 cannot read {audio.path}")
+
+    producer = make_producer(model=Model(id="/home/bob/tiny/"), decode=kept | private)
+    producer.run(clips, SimpleNamespace(transcribe=transcribe), out)
+    artifact = read_artifact(out)
+    identity = artifact.header.identity
+    assert identity.model.id == "tiny"
+    assert identity.run_profile.decode == kept | {
+        "api_key": "<secret>",
+        "lm": ["lm.arpa"],
+        "url": "<url>",
+        "host": "<address>",
+    }
+    assert artifact.records[0].message == "OSError: <secret> cannot read …/0.wav"
