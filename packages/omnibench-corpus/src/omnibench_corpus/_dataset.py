@@ -1,0 +1,88 @@
+"""Writing a listing as a dataset folder."""
+
+import hashlib
+from operator import attrgetter
+from pathlib import Path
+
+from omnibench_spec import (
+    MANIFEST_FILE,
+    REFERENCES_FILE,
+    SCHEMA_VERSION,
+    VOCABULARY_FILE,
+    AnswerReference,
+    ConsensusReference,
+    Input,
+    InputError,
+    Manifest,
+    NoReference,
+    PromptInput,
+    Reference,
+    Source,
+    TruthReference,
+    dataset_id,
+    encode_line,
+    manifest_fault,
+    write_document,
+)
+
+from ._checks import clean_terms, words_of
+from ._destination import CREDIT_FILE, write_receipt
+from ._entries import Clip, Prompt
+from ._listing import Listing, OnProgress, ReferenceKind
+
+_BY_ID = attrgetter("id")  # the order of code points, which is that of UTF-8 bytes
+
+
+def write_dataset(listing: Listing, folder: Path, on_progress: OnProgress) -> Manifest:
+    """Fill the empty `folder`. The same listing and audio give the same bytes."""
+    inputs, conversions = _inputs(listing, folder, on_progress)
+    inputs.sort(key=_BY_ID)
+    manifest = Manifest(
+        schema_version=SCHEMA_VERSION,
+        task=listing.task,
+        dataset=dataset_id(inputs),
+        source=Source(
+            credit=listing.credit,
+            conversions=sorted({*listing.conversions, *conversions}),
+            skipped=listing.skipped,
+        ),
+        samples=inputs,
+    )
+    if fault := manifest_fault(manifest):
+        raise InputError(f"These samples form no dataset: {fault}. Change their ids.")
+    entries: list[Clip | Prompt] = sorted(listing.entries, key=_BY_ID)
+    with (folder / REFERENCES_FILE).open("wb") as file:
+        file.writelines(encode_line(_reference(entry, listing.kind)) for entry in entries)
+    if listing.vocabulary:
+        (folder / VOCABULARY_FILE).write_bytes("".join(f"{term}\n" for term in listing.vocabulary).encode())
+    if listing.credit:
+        (folder / CREDIT_FILE).write_bytes(f"{listing.credit}\n".encode())
+    write_document(folder / MANIFEST_FILE, manifest)
+    write_receipt(folder, remakeable=listing.remakeable)
+    return manifest
+
+
+def _inputs(listing: Listing, folder: Path, on_progress: OnProgress) -> tuple[list[Input], set[str]]:
+    if clips := [entry for entry in listing.entries if isinstance(entry, Clip)]:
+        from ._clips import write_clips
+
+        inputs, conversions = write_clips(clips, folder, on_progress)
+        return [*inputs], conversions
+    return [_prompt_input(entry) for entry in listing.entries if isinstance(entry, Prompt)], set()
+
+
+def _prompt_input(entry: Prompt) -> PromptInput:
+    digest = hashlib.sha256(entry.prompt.encode()).hexdigest()
+    return PromptInput(id=entry.id, prompt=entry.prompt, sha256=digest, prefix_group=entry.prefix_group)
+
+
+def _reference(entry: Clip | Prompt, kind: ReferenceKind) -> Reference:
+    text = words_of(entry)
+    if kind == "none" or text is None:
+        return NoReference(schema_version=SCHEMA_VERSION, id=entry.id)
+    if isinstance(entry, Prompt):
+        return AnswerReference(schema_version=SCHEMA_VERSION, id=entry.id, text=text)
+    if kind == "consensus":
+        return ConsensusReference(schema_version=SCHEMA_VERSION, id=entry.id, text=text)
+    terms = clean_terms(entry.terms)
+    return TruthReference(schema_version=SCHEMA_VERSION, id=entry.id, text=text, terms=terms)

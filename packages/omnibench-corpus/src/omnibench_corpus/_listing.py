@@ -1,0 +1,61 @@
+"""What a source is asked for, and what it hands to the dataset writer."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from omnibench_spec import Task
+
+from ._entries import Clip, Prompt
+
+ReferenceKind: TypeAlias = Literal["truth", "consensus", "answer", "none"]
+Stage: TypeAlias = Literal["download", "prepare"]
+# Called with the stage, the amount done and the total (0 if unknown): bytes of a download, or else clips.
+OnProgress: TypeAlias = Callable[[Stage, int, int], None]
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    """A task's id as the user gave it, and the settings that its source may need."""
+
+    task: str
+    source: Path | None
+    language: str | None
+    encoding: str
+    on_progress: OnProgress
+
+
+class Listing(Struct, frozen=True, kw_only=True):
+    """All that makes a dataset, before any audio is read.
+
+    `conversions` are those that the audio went through earlier. `remakeable` says that anyone can
+    make the same inputs again, so that a prepared copy is never the only one.
+    """
+
+    task: Task
+    entries: Sequence[Clip] | Sequence[Prompt]
+    kind: ReferenceKind
+    vocabulary: Sequence[str] = ()
+    credit: str | None = None
+    conversions: Sequence[str] = ()
+    skipped: int = 0
+    remakeable: bool = False
+
+
+def speech_task(name: str, language: str) -> Task:
+    return Task(id=name, modality="asr", language=language, mode="ordinary", max_tokens=None)
+
+
+def generation_task(name: str, language: str, *, shared_prefix: bool, max_tokens: int) -> Task:
+    return Task(
+        id=name,
+        modality="textgen",
+        language=language,
+        mode="shared_prefix_cold_warm" if shared_prefix else "ordinary",
+        max_tokens=max_tokens,
+    )
+
+
+def no_progress(stage: Stage, done: int, total: int) -> None:
+    """The `on_progress` of a caller who shows none."""

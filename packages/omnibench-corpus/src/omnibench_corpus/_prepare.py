@@ -1,0 +1,117 @@
+"""`prepare`: from a task's name, or a user's files, to a dataset folder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from omnibench_spec import InputError, Manifest
+
+from ._checks import check_entries, clean_terms, language_tag
+from ._entries import Clip
+from ._listing import Listing, OnProgress, ReferenceKind, Request, no_progress
+from ._readers.text import StrPath
+from ._selection import pick
+from ._tasks import find_task
+
+
+def prepare(
+    task: str,
+    out: StrPath,
+    *,
+    source: StrPath | None = None,
+    language: str | None = None,
+    limit: int | None = None,
+    terms: Sequence[str] = (),
+    encoding: str = "utf-8",
+    on_progress: OnProgress | None = None,
+) -> Manifest:
+    """Write the dataset of one of `TASKS` to the folder `out`.
+
+    `source` is the folder of takes, or a local copy of a public set. `language` is that of takes
+    (default `en`). `limit` keeps that many samples, and `terms` add to the vocabulary.
+    `out` is new, empty, or an earlier dataset from which nothing would be lost.
+    """
+    entry = find_task(task)
+    for flag, value in ("--source", source), ("--language", language):
+        if value is not None and flag not in entry.flags:
+            raise InputError(f"{task} takes no {flag}. Leave it out, or import your own data with --from.")
+    request = Request(
+        task=task,
+        source=None if source is None else Path(source),
+        language=None if language is None else language_tag(language),
+        encoding=encoding,
+        on_progress=on_progress or no_progress,
+    )
+    _check_request(request.source, Path(out), limit)
+    return _finish(entry.load(request), str(source or task), Path(out), limit, terms, request.on_progress)
+
+
+def prepare_from(
+    path: StrPath,
+    out: StrPath,
+    *,
+    language: str,
+    limit: int | None = None,
+    terms: Sequence[str] = (),
+    reference_kind: ReferenceKind | None = None,
+    encoding: str = "utf-8",
+    on_progress: OnProgress | None = None,
+) -> Manifest:
+    """Import the folder, manifest or table at `path` as a dataset in `out`. See `prepare`.
+
+    Without `reference_kind`, transcripts are `truth`, answers are `answer`, and the lack of both is `none`.
+    """
+    from ._sources.own_data import list_own_data
+
+    language = language_tag(language)
+    _check_request(Path(path), Path(out), limit)
+    listing = list_own_data(Path(path), language, reference_kind, encoding)
+    return _finish(listing, str(path), Path(out), limit, terms, on_progress or no_progress)
+
+
+def _check_request(source: Path | None, out: Path, limit: int | None) -> None:
+    """What can be refused before a long download or listing."""
+    from ._destination import refuse_foreign
+
+    if limit is not None and limit < 1:
+        raise InputError(f"--limit {limit} leaves no samples. Give 1 or more.")
+    if source is not None and not source.exists():
+        raise InputError(f"{source} does not exist. Check the path.")
+    if source is not None and out.resolve().is_relative_to(source.resolve()):
+        raise InputError(f"{out} lies in {source}, which omnibench only reads. Choose a folder outside it.")
+    refuse_foreign(out)
+
+
+def _finish(
+    listing: Listing, name: str, out: Path, limit: int | None, terms: Sequence[str], on_progress: OnProgress
+) -> Manifest:
+    from ._dataset import write_dataset
+    from ._destination import draft_folder, place
+
+    if (terms := clean_terms(terms)) and listing.kind != "truth":
+        raise InputError(
+            f"Terms are scored against known words, and {name} has references of kind {listing.kind}. "
+            "Leave out --terms."
+        )
+    check_entries(listing, name)
+    listing = replace(listing, vocabulary=clean_terms([*listing.vocabulary, *terms]))
+    out = out.resolve()
+    _refuse_own_audio(listing, out)
+    if limit is not None:
+        chosen = pick(listing.entries, limit)
+        listing = replace(listing, entries=[entry for entry in listing.entries if entry.id in chosen])
+    # A draft lies on the file system of its destination, so that moving it copies nothing.
+    with draft_folder(out if out.is_dir() else out.parent) as draft:
+        manifest = write_dataset(listing, draft, on_progress)
+        place(draft, out, manifest)
+    return manifest
+
+
+def _refuse_own_audio(listing: Listing, out: Path) -> None:
+    if not (out / "audio").is_dir():
+        return
+    files = (entry.audio for entry in listing.entries if isinstance(entry, Clip))
+    folders = {file.parent for file in files if isinstance(file, Path)}
+    if any(folder.resolve() == out / "audio" for folder in folders):
+        raise InputError(f"{out} holds the audio that is being read. Give --out another folder.")

@@ -1,0 +1,54 @@
+"""The one table of tasks, for all modalities."""
+
+import re
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+
+from msgspec import Struct
+
+from omnibench_spec import InputError
+
+from ._listing import Listing, ReferenceKind, Request
+from ._sources import bundled_slice
+
+
+class TaskEntry(Struct, frozen=True, kw_only=True):
+    """A task that `prepare` can make. `<language>` in an id stands for any of a set's languages.
+
+    `flags` are those that this task takes beyond `--limit` and `--terms`.
+    """
+
+    id: str
+    references: ReferenceKind
+    summary: str
+    load: Callable[[Request], Listing]
+    flags: tuple[str, ...] = ()
+
+    @property
+    def modality(self) -> str:
+        """`asr` or `textgen`."""
+        return self.id.partition(".")[0]
+
+
+_ENTRIES = (
+    TaskEntry(
+        id=bundled_slice.TASK,
+        references="truth",
+        summary="11 LibriSpeech clips, bundled: proves a set-up",
+        load=bundled_slice.list_slice,
+    ),
+)
+
+TASKS: Mapping[str, TaskEntry] = MappingProxyType({entry.id: entry for entry in _ENTRIES})
+
+
+def find_task(name: str) -> TaskEntry:
+    """The entry for a task's id."""
+    for entry in _ENTRIES:
+        if re.fullmatch(re.escape(entry.id).replace("<language>", "[^.]+"), name):
+            return entry
+    import difflib
+
+    close = difflib.get_close_matches(name[:200], TASKS, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    raise InputError(f"There is no task {name[:200]!r}.{hint} `omnibench tasks` lists them.")
