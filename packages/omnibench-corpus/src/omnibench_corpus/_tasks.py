@@ -9,7 +9,7 @@ from msgspec import Struct
 from omnibench_spec import InputError
 
 from ._listing import Listing, ReferenceKind, Request
-from ._sources import bundled_slice
+from ._sources import bundled_slice, shared_prefix, throughput
 
 
 class TaskEntry(Struct, frozen=True, kw_only=True):
@@ -36,6 +36,18 @@ _ENTRIES = (
         references="truth",
         summary="11 LibriSpeech clips, bundled: proves a set-up",
         load=bundled_slice.list_slice,
+    ),
+    TaskEntry(
+        id=shared_prefix.TASK,
+        references="answer",
+        summary="Questions on 6 documents: a cold against a warm prefix cache",
+        load=shared_prefix.list_shared_prefix,
+    ),
+    TaskEntry(
+        id=throughput.TASK,
+        references="none",
+        summary="Unrelated prompts of 4 lengths: prefill and decode rates",
+        load=throughput.list_throughput,
     ),
 )
 
