@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from omnibench_scorer._normalizers import make_normalizer
 
 DATA = Path(__file__).parent / "data"
@@ -83,7 +84,7 @@ def test_digit_strings(english):
         assert english(spoken.replace("zero", "oh")) == [digits] or digits == "000"
 
 
-def test_one_wrong_word_is_one_word_apart(english):
+def test_the_words_that_are_compared(english):
     assert english("Mr. Lee's forty-two seats cost $5.") == [
         "mister",
         "lee's",

@@ -1,9 +1,10 @@
 import random
 
 import pytest
-from omnibench_scorer._normalizers import make_normalizer
 from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
+
+from omnibench_scorer._normalizers import make_normalizer
 
 # Whatever a rule of the library looks at, and some words that none does.
 PIECES = (

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
+
 from omnibench_scorer._normalizers import NORMALIZERS, _memo, exact_words, make_normalizer
 from omnibench_spec import InputError
-from rapidfuzz.distance import Levenshtein
 
 # (errors, total) of `none` words, `none` characters and `whisper` words, by jiwer and whisper-normalizer.
 FIGURES = {
@@ -158,3 +159,13 @@ def test_standard_imports_nothing_slow():
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout
     assert not {"regex", "whisper_normalizer.english"} & set(modules.split())
+
+
+def test_goldens_freeze_every_id(tmp_path):
+    goldens = Path(__file__).parents[3] / "fixtures" / "normalizers"
+    if not goldens.is_dir():
+        pytest.skip("the goldens are not part of this package")
+    subprocess.run([sys.executable, goldens / "generate.py", tmp_path], check=True)
+    for name in NORMALIZERS:
+        file = f"{make_normalizer(name, 'en').id}.jsonl"
+        assert (tmp_path / file).read_bytes() == (goldens / file).read_bytes()

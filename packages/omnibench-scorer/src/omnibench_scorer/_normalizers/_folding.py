@@ -61,7 +61,7 @@ class Folder:
 
     def __init__(self, language: str) -> None:
         self._exceptions = _CHARACTERS | _CHARACTERS_BY_LANGUAGE.get(language, {})
-        self._characters = Memo(lambda code: self._fold_character(chr(code)))
+        self._characters: Memo[int, str] = Memo(lambda code: self._fold_character(chr(code)))
 
     def fold(self, text: str) -> str:
         """The text composed and case-folded, with spaces around each character of an unspaced script."""

@@ -36,8 +36,7 @@ class StandardNormalizer:
         self._token = Memo(lambda token: " ".join(self._split(self._fold(token)))).__getitem__
 
     def words(self, text: str) -> list[str]:
-        if "[" in text or "<" in text or "(" in text:
-            text = drop_tags(text)
+        text = drop_tags(text)
         if self._unspaced:  # a token is a whole phrase, and would not be seen again
             return self._split(self._fold(text))
         if self._decimal_comma and self._has_spaced_digits(text):

@@ -4,7 +4,7 @@ import re
 
 from ._languages import word_set
 
-_BRACKETED = r"<[^\s<>][^<>]{0,60}>|\[[^\[\]]{1,60}\]|\([^()]{1,60}\)"
+_BRACKETED = r"<[^\s<>][^<>]{0,60}>|\[[^\[\]]{1,60}\]|[(（【{][^()（）【】{}]{1,60}[)）】}]|\*[^*]{1,60}\*"
 _MAX_TAG_WORDS = 5
 
 _SOUNDS = word_set(
@@ -34,7 +34,23 @@ _NEVER_TAGS = word_set(
 
 def drop_tags(text: str) -> str:
     """The text with a space for each tag. Other brackets keep their words."""
-    return re.sub(_BRACKETED, lambda found: " " if _is_tag(found[0]) else found[0], text)
+    # Tests for single characters are far quicker than a search, and most texts end here.
+    if (
+        "[" in text
+        or "<" in text
+        or "(" in text
+        or "*" in text
+        or "{" in text
+        or "（" in text
+        or "【" in text
+    ):
+        return re.sub(_BRACKETED, _without_tag, text)
+    return text
+
+
+def _without_tag(found: re.Match[str]) -> str:
+    bracketed = found[0]
+    return " " if _is_tag(bracketed) else bracketed[0] + drop_tags(bracketed[1:])
 
 
 def _is_tag(bracketed: str) -> bool:

@@ -16,9 +16,9 @@ _PAIRS_ENDING_IN_A_OR_I = word_set(
     "ai ba ca da ea fa ha ka la ma na pa qa ra sa ta va wa ci di gi ji mi pi ri ui"
 )
 
-# A following `a` or `I` is more likely a word than one more letter of these.
+# An `a` or `I` beside one of these is more likely a word than one more letter.
 _WHOLE_ACRONYMS = word_set(
-    "us usa uk eu un tv pc am pm ok bbc cnn fbi cia ceo cfo dna gps phd nhs irs ibm usb nyc"
+    "us usa uk eu un tv pc am pm ok bbc cnn fbi cia ceo cfo dna gps phd nhs irs ibm usb nyc mri nasa nato nba nfl"
 )
 
 
@@ -51,12 +51,7 @@ def _spell(letters: list[str], *, before_and: bool) -> list[str]:
     if letters[-1] in ("a", "i") and _ends_before_last(bare):
         last -= 1
         bare = bare[:-1]
-    if (
-        letters[0] == "a"
-        and 1 < len(bare) <= 4
-        and bare[1] not in _NAMED_WITH_A_VOWEL
-        and bare not in _STARTING_WITH_A
-    ):
+    if letters[0] == "a" and _starts_with_article(bare):
         first = 1
     acronym = "".join(letters[first:last])
     return [*letters[:first], "okay" if acronym == "ok" else acronym, *letters[last:]]
@@ -66,3 +61,9 @@ def _ends_before_last(spelled: str) -> bool:
     if len(spelled) == 2:
         return spelled not in _PAIRS_ENDING_IN_A_OR_I
     return spelled[:-1] in _WHOLE_ACRONYMS and spelled not in ("usa", "ama", "pmi")
+
+
+def _starts_with_article(spelled: str) -> bool:
+    if len(spelled) < 2 or spelled in _STARTING_WITH_A:
+        return False
+    return spelled[1:] in _WHOLE_ACRONYMS or (len(spelled) <= 4 and spelled[1] not in _NAMED_WITH_A_VOWEL)

@@ -14,7 +14,7 @@ _ADVERBS = word_set("not never already always just also ever only really actuall
 _AFTER_HAS = word_set(
     "been got gotten had become begun come happened arrived grown fallen risen seen taken eaten spoken"
 )
-_NEVER_OWNED = word_set("a an the not been got")
+_NEVER_OWNED = word_set("a an the not been got here there already always never really also")
 _OBJECTS = word_set("a an the me him us them it my your his our their")
 _NAMING = word_set("called named considered deemed termed")
 _PARTICIPLES = _AFTER_HAS | word_set(

@@ -83,8 +83,8 @@ def _is_quantity(digits: str) -> bool:
 
 
 def _string(pieces: list[str]) -> list[str]:
-    """`two three weeks` is not 23 weeks: two lone digits stay apart, unless one is a zero."""
+    """`two three weeks` is not 23 weeks: two lone digits stay apart, unless the first is a zero."""
     heads = [piece.partition(".")[0] for piece in pieces[:3]]
-    if len(pieces) < 2 or (len(heads) == 2 and all(len(head) == 1 and head != "0" for head in heads)):
+    if len(pieces) < 2 or (len(heads) == 2 and heads[0] != "0" and len("".join(heads)) == 2):
         return pieces
     return ["".join(pieces)]

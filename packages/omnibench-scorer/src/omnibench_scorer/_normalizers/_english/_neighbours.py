@@ -19,7 +19,8 @@ _NOT_NAMES = word_set(
     "a an the and or but so if then when where which that this these is was are were be has had have will "
     "would can at in on of to for from by with near past into about as until before after i you he she it we "
     "they my your his her our their there here now today tomorrow yesterday tonight last next every please "
-    "north south east west suite apartment thanks yes no okay hello hi dear morning evening"
+    "north south east west suite apartment thanks yes no okay hello hi dear morning evening ask asked "
+    "call called see saw tell told thank meet met visit visited visiting"
 )
 _SAINTS = word_set(
     "albans andrew andrews ann anne anthony augustine bartholomew benedict bernard catherine charles "
@@ -32,6 +33,7 @@ _STREET_NAMES = word_set("main elm oak maple pine cedar downing sunset rodeo mul
 _BEFORE_MILLIMETERS = word_set(
     "few several many some couple of in per a the one square cubic single every or"
 )
+_AFTER_MILLIMETERS = word_set("wide long thick deep high tall apart across per hg")
 _BEFORE_NOUN_POINT = word_set("the this that some any which what my your his her our their each every no")
 
 _COMPOUNDS = {
@@ -99,11 +101,26 @@ def _abbreviation(word: str, before: str, after: list[str]) -> str:
 
 
 def _millimeters_or_filler(word: str, before: str, after: list[str]) -> str:
-    return word if _is_numeral(before) or before in _BEFORE_MILLIMETERS or after[:1] == ["hg"] else ""
+    return (
+        word
+        if _is_numeral(before)
+        or before in _BEFORE_MILLIMETERS
+        or not _AFTER_MILLIMETERS.isdisjoint(after[:1])
+        else ""
+    )
 
 
 def _emergency_room_or_filler(word: str, before: str, after: list[str]) -> str:
-    return word if before in ("the", "an") else ""
+    following = after[0] if after else ""
+    ends_phrase = not _may_be_name(following) and following not in ("the", "a", "an")
+    return (
+        word if before in ("the", "an") and (ends_phrase or following in ("doctor", "nurse", "visit")) else ""
+    )
+
+
+def _time_or_decimal(word: str, before: str, after: list[str]) -> str:
+    is_time = after[:1] in (["am"], ["pm"]) or after[:2] in (["a", "m"], ["p", "m"])
+    return word.removesuffix(".00").replace(".", "") if is_time else word
 
 
 def _noun_or_decimal_point(word: str, before: str, after: list[str]) -> str:
@@ -128,4 +145,6 @@ _RULES_BY_ENDING: dict[str, Rule] = {"'s": read_s, "'d": read_d}
 
 def rule_for(word: str) -> Rule | None:
     """The rule that reads this word, if its neighbours matter."""
+    if len(word) <= 5 and word[-3:-2] == "." and is_number(word):  # 7.30 pm
+        return _time_or_decimal
     return _RULES_BY_ENDING.get(word[-2:]) or NEIGHBOUR_RULES.get(word)

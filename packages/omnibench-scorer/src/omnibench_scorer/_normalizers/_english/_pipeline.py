@@ -18,6 +18,7 @@ A token is cached as its words, with marks around those of steps 6 and 7. The ma
 """
 
 import re
+from itertools import pairwise
 
 from .._folding import PAUSE, Folder
 from .._memo import Memo
@@ -58,8 +59,7 @@ class EnglishNormalizer:
         self._replace_neighbourly = re.compile(f"{_NEIGHBOURLY}([^ ]+) ").sub
 
     def words(self, text: str) -> list[str]:
-        if "[" in text or "<" in text or "(" in text:
-            text = drop_tags(text)
+        text = drop_tags(text)
         if "’" in text:
             text = text.replace("’", "'")
         if "'" in text and (" '" in text or " n't" in text):
@@ -83,15 +83,14 @@ class EnglishNormalizer:
         if bare in TITLES_WITH_PERIOD and token.endswith(".") and token.istitle():
             return f"{_NEIGHBOURLY}{bare}. "
         words = [word for written in scan(self._fold(token)) for word in self._rewrite(written)]
-        return "".join(
-            f"{_NEIGHBOURLY}{word} "
-            if rule_for(word) and not (paused and word == "point")
-            else _mark(word, paused)
-            for word, paused in zip(
-                words, (following == PAUSE for following in [*words[1:], ""]), strict=False
-            )
-            if word != PAUSE
-        )
+        marked = []
+        for word, following in pairwise([*words, ""]):
+            paused = following == PAUSE
+            if rule_for(word) and not (paused and word == "point"):  # its rule would lose the pause
+                marked.append(f"{_NEIGHBOURLY}{word} ")
+            elif word != PAUSE:
+                marked.append(_mark(word, paused))
+        return "".join(marked)
 
     def _rewrite(self, word: str) -> list[str]:
         if word == PAUSE:
@@ -120,11 +119,12 @@ class EnglishNormalizer:
 
 
 def _mark(word: str, paused: bool) -> str:
+    """The word as it is cached. One that changes even alone, like `twenty`, brings its own doubled mark."""
     if is_letter(word) or word == "and":
         return f"{_RUN}{word}{_RUN}"
     if word not in _RUN_WORDS and not "0" <= word[0] <= "9":
         return word + " "
-    changes_alone = _read_run(word) != word
+    changes_alone = word == "1" if word.isdigit() else _read_run(word) != word
     return f"{_RUN_FOUND * changes_alone}{_RUN}{word}{PAUSE * paused}{_RUN}"
 
 
