@@ -2,8 +2,10 @@
 
 from ._home import home
 from ._listing import OnProgress, ReferenceKind
+from ._passage import Passage, read_passage
 from ._prepare import prepare, prepare_from
 from ._readers import Transcripts, read_pairs, read_terms, read_text
+from ._recordings import Recording, add_recording, read_recording, recording_ids, remove_recording
 from ._tasks import TASKS, TaskEntry
 
 __version__ = "0.1.0"
@@ -11,13 +13,20 @@ __version__ = "0.1.0"
 __all__ = [
     "TASKS",
     "OnProgress",
+    "Passage",
+    "Recording",
     "ReferenceKind",
     "TaskEntry",
     "Transcripts",
+    "add_recording",
     "home",
     "prepare",
     "prepare_from",
     "read_pairs",
+    "read_passage",
+    "read_recording",
     "read_terms",
     "read_text",
+    "recording_ids",
+    "remove_recording",
 ]

@@ -28,6 +28,7 @@ _FULL_SCALE = 2**15
 _OVERHANG_S = 0.5
 # What libsndfile gives as the length of a stream whose header states none.
 _UNKNOWN_FRAMES = 2**62
+_SILENCE_DBFS = -54
 _TOO_LONG = f"longer than the limit of {MAX_CLIP_S // 3600} hours; split it"
 
 
@@ -67,6 +68,15 @@ def convert(clip: Clip, target: Path) -> Converted:
             return _write(quieter, target, (*steps, "level lowered so that peaks fit"))
     except soundfile.LibsndfileError as error:
         raise AudioError(f"damaged ({_reason(error)})") from None
+
+
+def refuse_silence(wav: Path) -> None:
+    """Raise unless a converted clip has more sound than a dead microphone, its hiss and a key's click."""
+    window = SAMPLE_RATE // 10
+    # The deviation, because a dead input may rest on any constant level.
+    levels = sorted(float(block.std()) for block in soundfile.blocks(wav, window, dtype="float32"))
+    if levels[-min(5, len(levels) // 4 + 1)] < 10 ** (_SILENCE_DBFS / 20):
+        raise AudioError(f"silent (below {_SILENCE_DBFS} dBFS), as from a muted microphone")
 
 
 def open_audio(audio: Path | bytes) -> soundfile.SoundFile:

@@ -87,7 +87,9 @@ def place(draft: Path, out: Path, manifest: Manifest) -> None:
             return
     refuse_foreign(out)
     old, new = _files(out), _files(draft)
-    differing = {name for name in old if name not in new or _digest(out / name) != _digest(draft / name)}
+    differing = {
+        name for name in old if name not in new or file_sha256(out / name) != file_sha256(draft / name)
+    }
     if differing:
         _refuse_loss(out, differing, draft, manifest)
     if differing or old != new:
@@ -160,10 +162,11 @@ def _files(folder: Path) -> set[str]:
 
 
 def _digests(folder: Path) -> dict[str, str]:
-    return {name: digest for name in _DOCUMENTS if (digest := _digest(folder / name))}
+    return {name: digest for name in _DOCUMENTS if (digest := file_sha256(folder / name))}
 
 
-def _digest(path: Path) -> str | None:
+def file_sha256(path: Path) -> str | None:
+    """The digest of a file's bytes, or None if `path` is no file."""
     if not path.is_file():
         return None
     with path.open("rb") as file:

@@ -11,3 +11,7 @@ def home() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("omnibench", appauthor=False)
+
+
+def downloads_folder() -> Path:
+    return home() / "downloads"

@@ -17,13 +17,17 @@ OnProgress: TypeAlias = Callable[[Stage, int, int], None]
 
 
 class Request(Struct, frozen=True, kw_only=True):
-    """A task's id as the user gave it, and the settings that its source may need."""
+    """A task's id as the user gave it, and the settings that its source may need.
+
+    `scratch` makes an empty folder that lasts until the dataset is written.
+    """
 
     task: str
     source: Path | None
     language: str | None
     encoding: str
     on_progress: OnProgress
+    scratch: Callable[[], Path]
 
 
 class Listing(Struct, frozen=True, kw_only=True):

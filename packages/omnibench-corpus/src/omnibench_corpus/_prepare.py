@@ -1,5 +1,6 @@
 """`prepare`: from a task's name, or a user's files, to a dataset folder."""
 
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from omnibench_spec import InputError, Manifest
 
 from ._checks import check_entries, clean_terms, language_tag
 from ._entries import Clip
+from ._home import downloads_folder
 from ._listing import Listing, OnProgress, ReferenceKind, Request, no_progress
 from ._readers.text import StrPath
 from ._selection import pick
@@ -32,19 +34,23 @@ def prepare(
     (default `en`). `limit` keeps that many samples, and `terms` add to the vocabulary.
     `out` is new, empty, or an earlier dataset from which nothing would be lost.
     """
+    from ._destination import draft_folder
+
     entry = find_task(task)
     for flag, value in ("--source", source), ("--language", language):
         if value is not None and flag not in entry.flags:
             raise InputError(f"{task} takes no {flag}. Leave it out, or import your own data with --from.")
-    request = Request(
-        task=task,
-        source=None if source is None else Path(source),
-        language=None if language is None else language_tag(language),
-        encoding=encoding,
-        on_progress=on_progress or no_progress,
-    )
-    _check_request(request.source, Path(out), limit)
-    return _finish(entry.load(request), str(source or task), Path(out), limit, terms, request.on_progress)
+    with contextlib.ExitStack() as stack:
+        request = Request(
+            task=task,
+            source=None if source is None else Path(source),
+            language=None if language is None else language_tag(language),
+            encoding=encoding,
+            on_progress=on_progress or no_progress,
+            scratch=lambda: stack.enter_context(draft_folder(downloads_folder())),
+        )
+        _check_request(request.source, Path(out), limit)
+        return _finish(entry.load(request), str(source or task), Path(out), limit, terms, request.on_progress)
 
 
 def prepare_from(

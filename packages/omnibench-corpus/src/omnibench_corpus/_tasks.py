@@ -9,7 +9,7 @@ from msgspec import Struct
 from omnibench_spec import InputError
 
 from ._listing import Listing, ReferenceKind, Request
-from ._sources import bundled_slice, shared_prefix, throughput
+from ._sources import bundled_slice, fleurs, librispeech, read_aloud, shared_prefix, takes, throughput
 
 
 class TaskEntry(Struct, frozen=True, kw_only=True):
@@ -36,6 +36,53 @@ _ENTRIES = (
         references="truth",
         summary="11 LibriSpeech clips, bundled: proves a set-up",
         load=bundled_slice.list_slice,
+    ),
+    TaskEntry(
+        id=librispeech.TEST_CLEAN_TASK,
+        references="truth",
+        summary="2,620 clips of clear read English, downloaded",
+        load=librispeech.list_librispeech,
+        flags=("--source",),
+    ),
+    TaskEntry(
+        id=librispeech.TEST_OTHER_TASK,
+        references="truth",
+        summary="2,939 clips of harder read English, downloaded",
+        load=librispeech.list_librispeech,
+        flags=("--source",),
+    ),
+    TaskEntry(
+        id=fleurs.TASK,
+        references="truth",
+        summary="Read sentences in one of 102 languages, downloaded",
+        load=fleurs.list_fleurs,
+        flags=("--source",),
+    ),
+    TaskEntry(
+        id=takes.CONSENSUS_TASK,
+        references="consensus",
+        summary="Your takes (--source): distance from the model in use",
+        load=takes.list_takes,
+        flags=("--source", "--language"),
+    ),
+    TaskEntry(
+        id=takes.LATENCY_TASK,
+        references="none",
+        summary="Your takes (--source): speed alone",
+        load=takes.list_takes,
+        flags=("--source", "--language"),
+    ),
+    TaskEntry(
+        id=read_aloud.TASK,
+        references="truth",
+        summary="Your recordings of a passage full of hard terms",
+        load=read_aloud.list_read_aloud,
+    ),
+    TaskEntry(
+        id=read_aloud.KNOWN_WORDS_TASK,
+        references="truth",
+        summary="The bundled clips, and your recordings if any",
+        load=read_aloud.list_known_words,
     ),
     TaskEntry(
         id=shared_prefix.TASK,
