@@ -1,6 +1,7 @@
 """From a column's cells to its values. Each kind has a quick way for a column that is already clean."""
 
 import re
+import unicodedata
 from typing import Annotated, Any
 
 import msgspec
@@ -13,6 +14,8 @@ from .text import shown
 
 _MAX_SECONDS = 1e9
 _Seconds = Annotated[float, msgspec.Meta(ge=0, le=_MAX_SECONDS)]
+_DECIMAL_POINT = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d+)?")
 _UNMEASURED = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
@@ -41,21 +44,25 @@ def seconds(table: Table, key: str) -> list[float | None]:
         return msgspec.convert(cells, list[_Seconds | None], strict=False)
     except msgspec.ValidationError:
         pass
-    written = ["" if cell is None else str(cell).strip().lower() for cell in cells]
-    # "1,234" may be a thousand and more, unless the separator or another cell shows a decimal comma.
-    decimal_comma = not any("." in cell for cell in written) and (
-        table.delimiter == ";"
-        or any("," in cell and not re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", cell) for cell in written)
-    )
+    written = [unicodedata.normalize("NFKC", "" if cell is None else str(cell)).strip() for cell in cells]
+    # "1,234" may be just over one or over a thousand. The other cells tell, or else the separator.
+    commas = any(_DECIMAL_COMMA.fullmatch(cell) and not _DECIMAL_POINT.fullmatch(cell) for cell in written)
+    if not commas and table.delimiter == ";":
+        commas = not any("." in cell for cell in written)
+    points = not commas and any("." in cell for cell in written)
     values: list[float | None] = []
     for row, cell in enumerate(written):
+        number = cell
+        if commas and _DECIMAL_COMMA.fullmatch(cell):
+            number = re.sub("[. ']", "", cell).replace(",", ".")
+        elif points and _DECIMAL_POINT.fullmatch(cell):
+            number = re.sub("[, ']", "", cell)
         try:
-            number = None if cell in _UNMEASURED else float(cell.replace(",", ".") if decimal_comma else cell)
-            values.append(msgspec.convert(number, _Seconds | None))
+            values.append(None if cell.lower() in _UNMEASURED else msgspec.convert(float(number), _Seconds))
         except ValueError:
             raise InputError(
                 f"{table.where(row)}: {shown(cell)} in column {shown(table.names[key])} is not clearly a "
-                "number of seconds. Write it as in 1234.5, or leave it empty."
+                "number of seconds. Write it as in 1234.5, leave it empty, or rename a column of something else."
             ) from None
     return values
 
@@ -67,10 +74,12 @@ def terms(table: Table, key: str) -> list[tuple[str, ...]]:
         return cells
     joined = "".join(cell for cell in cells if isinstance(cell, str))
     separator = next((each for each in "|;" if each in joined), ",")
-    return [
+    values = [
         _split_terms(cell.strip(), separator, table, row) if isinstance(cell, str) else tuple(cell or ())
         for row, cell in enumerate(cells)
     ]
+    _check_length(table, key, [max(each, key=len) if each else "" for each in values], MAX_ID_CHARS)
+    return values
 
 
 def _split_terms(cell: str, separator: str, table: Table, row: int) -> tuple[str, ...]:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from omnibench_spec import InputError
+from omnibench_spec import InputError, name_some
+from omnibench_spec.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
 
-from .text import StrPath, listed, shown
+from .text import StrPath, shown
 
 
 class Column(Struct, frozen=True, kw_only=True):
@@ -16,8 +17,8 @@ class Column(Struct, frozen=True, kw_only=True):
 
     Its `kind` gives its values: `text` is kept as written, `label` is trimmed and None where empty,
     `seconds` is a float or None, `terms` is a tuple of strings. A JSON null is None in all but `terms`.
-    `names` are tried before `fallbacks`. With a `flag`, two matches of one rank are the user's to choose
-    between; without, the earlier name wins.
+    `names` are tried before `fallbacks`. Two matches of one rank are the user's to choose between if
+    the column is text or has a `flag`; otherwise the earlier name wins.
     """
 
     kind: Literal["text", "label", "seconds", "terms"]
@@ -34,6 +35,14 @@ class Column(Struct, frozen=True, kw_only=True):
 
 
 Columns = Mapping[str, Column]
+
+# What a cell of each kind may be, in a format whose cells have types.
+CELL_TYPES: dict[str, Any] = {
+    "text": Annotated[str, Meta(max_length=MAX_TEXT_CHARS)] | None,
+    "label": Annotated[str, Meta(max_length=MAX_ID_CHARS)] | int | float | None,
+    "seconds": float | str | None,
+    "terms": tuple[Annotated[str, Meta(max_length=MAX_ID_CHARS)], ...] | str | None,
+}
 
 ID = Column(
     kind="label",
@@ -65,6 +74,10 @@ class Table(Struct, frozen=True, kw_only=True):
     unit: str = "line"
     delimiter: str | None = None
 
+    def optional(self, key: str) -> list[Any]:
+        """A column's values, or None for each row if the file lacks it."""
+        return self.columns.get(key) or [None] * len(self.lines)
+
     def where(self, row: int) -> str:
         """The file and line of a row, to open a message."""
         return f"{self.path}, {self.unit} {self.lines[row]}"
@@ -74,16 +87,20 @@ def find_columns(path: StrPath, header: Sequence[str], wanted: Columns) -> dict[
     """Map each wanted column that the header has to the header's own name for it."""
     missing = missing_columns(header, wanted)
     if missing:
-        raise InputError(f"{path}: {_advice(missing[0])} The file has: {listed(header) or 'no columns'}.")
+        raise InputError(
+            f"{path}: {_advice(missing[0])} The file has: {name_some(list(header), 30) or 'no columns'}."
+        )
     found: dict[str, str] = {}
     # Required columns choose first, so that one named by flag is not also taken for something else.
     for key, column in sorted(wanted.items(), key=lambda item: (not item[1].required, len(item[1].names))):
         free = [name for name in header if name not in found.values()]
         matches = matching(free, column)
-        if len(matches) > 1 and (column.flag or _plain(matches[0]) == _plain(matches[1])):
+        if len(matches) > 1 and (
+            column.flag or column.kind == "text" or _plain(matches[0]) == _plain(matches[1])
+        ):
             can_choose = column.flag and matches[0] != matches[1]
             fix = f"Choose one with {column.flag}." if can_choose else "Rename or remove all but one."
-            raise InputError(f"{path}: the columns {listed(matches)} could each be {key!r}. {fix}")
+            raise InputError(f"{path}: the columns {name_some(matches)} could each be {key!r}. {fix}")
         if matches:
             found[key] = matches[0]
         elif column.required:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _DELIMITERS = ",\t;|"
 _HEADER_LINES = 100
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 _MAX_HEADER_CHARS = 100_000
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 _QUOTING = 'Put a cell that holds the separator, a quote or a line break in quotes, and write " in it as "".'
@@ -75,6 +76,10 @@ def read_delimited(path: StrPath, head: str, rest: Iterator[str], wanted: Column
     columns = {key: cells[at :: len(names)] for at, key in enumerate(names)}
     if literal:
         _unquote(columns)
+    if lines and _is_total(columns, wanted):
+        lines.pop()
+        for values in columns.values():
+            values.pop()
     return Table(
         path=path, header=header.names, names=names, columns=columns, lines=lines, delimiter=header.delimiter
     )
@@ -147,6 +152,12 @@ def _fit(row: list[str], header: Header, needed: int, where: str) -> None:
             f"Give every row all its cells, even empty ones. {_QUOTING}"
         )
     row += [""] * (len(header.names) - len(row))
+
+
+def _is_total(columns: dict[str, list[str]], wanted: Columns) -> bool:
+    """Whether a last row is a spreadsheet's sum: its label in a cell that names a sample, and no text."""
+    last = {key: cells[-1] for key, cells in columns.items() if cells[-1] and wanted[key].kind != "seconds"}
+    return len(last) == 1 and last.get("id", last.get("audio", "")).strip(" :").casefold() in _TOTALS
 
 
 def _holds_whole_rows(block: str, width: int) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from omnibench_spec import InputError
+from omnibench_spec import InputError, name_some
 
 from .columns import Table
 from .table import filled
-from .text import StrPath, listed
+from .text import StrPath
 
 AUDIO_SUFFIXES = frozenset(
     {"aac", "aif", "aifc", "aiff", "amr", "au", "caf", "flac", "m4a", "mp3", "mp4", "nist", "oga", "ogg"}
@@ -27,13 +27,18 @@ def table_ids(table: Table) -> list[str]:
     if key is None:
         return row_numbers(len(table.lines))
     ids: list[str] = filled(table, key, "Give every row one, or remove the column.")
-    if key == "audio" or _ROOTED.search("\n" + "\n".join(ids)):
+    if key == "audio" or are_rooted(ids):
         offsets = table.columns.get("offset")
         ids = path_ids(ids)
         if offsets and len(set(ids)) < len(ids):
             ids = [f"{name}-{round(1000 * (at or 0)):08d}" for name, at in zip(ids, offsets, strict=True)]
     check_unique(table.path, ids)
     return ids
+
+
+def are_rooted(ids: Sequence[str]) -> bool:
+    """Whether any of these ids is a path or an address that tells where a file lay."""
+    return bool(_ROOTED.search("\n" + "\n".join(ids)))
 
 
 def row_numbers(count: int) -> list[str]:
@@ -60,8 +65,10 @@ def path_ids(paths: Sequence[str]) -> list[str]:
 def check_unique(path: StrPath, ids: Sequence[str]) -> None:
     """Refuse ids that repeat, listing them."""
     if len(set(ids)) < len(ids):
-        repeated = (name for name, count in Counter(ids).items() if count > 1)
-        raise InputError(f"{path}: these ids repeat: {listed(repeated)}. Give each sample an id of its own.")
+        repeated = [name for name, count in Counter(ids).items() if count > 1]
+        raise InputError(
+            f"{path}: these ids repeat: {name_some(repeated)}. Give each sample an id of its own."
+        )
 
 
 def _stem(name: str) -> str:

@@ -12,21 +12,16 @@ import msgspec
 from omnibench_spec import InputError
 from omnibench_spec.limits import MAX_NESTING
 
-from .columns import Columns, Table, find_columns
+from .columns import CELL_TYPES, Columns, Table, find_columns
 from .text import StrPath, check_count, shown
 
 _T = TypeVar("_T")
 
 # Text may well begin with "[noise]" or "{breath}", so a bracket alone is not enough.
-JSON_START = re.compile(r'\s*+(\[\s*+)?\{\s*+["\']')
+JSON_START = re.compile(r'\s*+(?:(?:#|//|```).*+\s*+)*+(\[\s*+)?\{\s*+["\']')
 
-_TYPES: dict[str, Any] = {
-    "text": str | None,
-    "label": str | int | float | None,
-    "seconds": float | str | None,
-    "terms": tuple[str, ...] | str | None,
-}
 _ROWS_FOR_NAMES = 100
+_CHARS_FOR_NAMES = 2**21
 _NAMES = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
@@ -63,9 +58,15 @@ def read_json_rows(path: StrPath, head: str, rest: Iterator[str], wanted: Column
     return Table(path=path, header=header, names=names, columns=columns, lines=lines, unit=unit)
 
 
+def json_names(head: str) -> list[str]:
+    """The keys at the start of a file, even where that is part of an array."""
+    return list(dict.fromkeys(re.findall(r'"([^"\\]{1,100})"\s*:', head[:_CHARS_FOR_NAMES])))
+
+
 def _row_decoder(path: StrPath, names: dict[str, str], wanted: Columns) -> "msgspec.json.Decoder[Any]":
     fields = [
-        (key, _TYPES[wanted[key].kind], msgspec.NODEFAULT if wanted[key].required else None) for key in names
+        (key, CELL_TYPES[wanted[key].kind], msgspec.NODEFAULT if wanted[key].required else None)
+        for key in names
     ]
     try:
         return msgspec.json.Decoder(msgspec.defstruct("Row", fields, rename=names, kw_only=True, gc=False))
@@ -112,6 +113,8 @@ def _decode(decoder: "msgspec.json.Decoder[_T]", row: str | msgspec.Raw, where: 
         return decoder.decode(row)
     except msgspec.ValidationError as error:
         fix = "Each row is an object with every needed key, text in quotes, and null for a failed output."
+        if "length" in str(error):
+            fix = "That many characters is the limit. Shorten it, or split the sample."
         raise InputError(f"{where}: {error}. {fix}") from None
     except ValueError as error:
         at = re.search(r"byte (\d+)", str(error))

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from omnibench_spec import InputError, Pair
+from omnibench_spec import InputError, Pair, name_some
 
 from .columns import (
     AUDIO,
@@ -29,7 +29,7 @@ from .delimited import find_header
 from .ids import row_numbers, table_ids
 from .json_rows import JSON_START
 from .table import clean_table, filled, open_head, parse_table, read_table
-from .text import StrPath, listed, shown, split_lines
+from .text import StrPath, shown, split_lines
 from .transcript_lines import parse_lines, tell_layout
 
 LAYOUTS = ("lines", "kaldi", "trn")
@@ -76,7 +76,7 @@ def read_pairs(
     """
     if layout is not None and (layout not in LAYOUTS or hyp_path is None):
         raise InputError(
-            f"--layout {shown(layout)}: give one of {listed(LAYOUTS)}, and two files, REF and HYP."
+            f"--layout {shown(layout)}: give one of {', '.join(LAYOUTS)}, and two files, REF and HYP."
         )
     details = {"id": ID.named(id_column), **_DETAILS}
     ref = _REF.named(ref_column)
@@ -92,7 +92,10 @@ def read_pairs(
     else:
         hyp = replace(_HYP, fallbacks=TEXT_NAMES).named(hyp_column)
         sides = [(path, {"text": ref, **details}), (hyp_path, {"text": hyp, **details})]
-        columns = _join(*_read_sides(sides, layout, encoding))
+        refs, hyps = _read_sides(sides, layout, encoding)
+        columns = _join(refs, hyps)
+        if hyp_column is None and columns["ref"] == columns["hyp"]:
+            _refuse_copied_references(hyps)
     system = hyp_column or Path(hyp_path or path).stem
     return Transcripts(system=system.encode(errors="replace").decode(), pairs=_pairs(columns))
 
@@ -139,14 +142,23 @@ def _is_table(path: StrPath, head: str, wanted: Columns) -> bool:
     if JSON_START.match(head) or suffix in (".csv", ".json", ".jsonl") or named_by_flag:
         return True
     # A line of speech may be the one word "text", but is not a row of two column names.
-    names = find_header(head, wanted).names
+    header = find_header(head, wanted)
+    names = header.names
     has_id = bool(matching(names, wanted["id"]) or matching(names, AUDIO))
-    return (has_id and len(names) > 1) or (suffix == ".tsv" and not missing_columns(names, wanted))
+    if missing_columns(names, wanted):
+        return has_id and len(names) > 1 and header.line == 1
+    return has_id or suffix == ".tsv"
 
 
 def _join(refs: Table, hyps: Table) -> dict[str, list[Any]]:
     """The columns of both files in the order of the references, whose details win, latency aside."""
     filled(refs, "text", _NO_REFERENCE)
+    if all("audio" in table.columns for table in (refs, hyps)) and ("id" in refs.names) != (
+        "id" in hyps.names
+    ):
+        # One file has no ids, so the audio files are what both know.
+        for table in (refs, hyps):
+            table.columns.pop("id", None)
     has_ids = [bool({"id", "audio"} & table.columns.keys()) for table in (refs, hyps)]
     if has_ids[0] != has_ids[1]:
         named, bare = (refs, hyps) if has_ids[0] else (hyps, refs)
@@ -160,6 +172,16 @@ def _join(refs: Table, hyps: Table) -> dict[str, list[Any]]:
     return theirs | ours | {"id": ids, "ref": ours["text"], "hyp": theirs["text"]}
 
 
+def _refuse_copied_references(hyps: Table) -> None:
+    """A table of outputs often keeps the references in `text`. Scoring those would show no errors."""
+    unread = [name for name in hyps.header if name and name not in hyps.names.values()]
+    if unread and hyps.names["text"].casefold() in TEXT_NAMES:
+        raise InputError(
+            f"{hyps.path}: the column {shown(hyps.names['text'])} is the same as the references, and there is "
+            f"also {name_some(unread)}. Name the column of outputs with --hyp-column."
+        )
+
+
 def _by_id(refs: Table, hyps: Table) -> tuple[list[str], Iterable[int]]:
     ids = table_ids(refs)
     rows = {name: row for row, name in enumerate(table_ids(hyps))}
@@ -168,7 +190,7 @@ def _by_id(refs: Table, hyps: Table) -> tuple[list[str], Iterable[int]]:
             f"Only in {refs.path}": [name for name in ids if name not in rows],
             f"Only in {hyps.path}": [name for name in rows if name not in known],
         }
-        lists = "".join(f"{where}: {listed(names)}. " for where, names in strays.items() if names)
+        lists = "".join(f"{where}: {name_some(names)}. " for where, names in strays.items() if names)
         raise InputError(
             f"The ids do not pair up. {lists}Give each id in both files; one with no text after it "
             "stands for an empty transcript."

@@ -7,8 +7,8 @@ from omnibench_spec import InputError
 
 from . import cells
 from .columns import Columns, Table
-from .delimited import read_delimited
-from .json_rows import JSON_START, read_json_rows
+from .delimited import find_header, read_delimited
+from .json_rows import JSON_START, json_names, read_json_rows
 from .text import StrPath, read_blocks, shown
 
 _KINDS: dict[str, Callable[[Table, str], list[Any]]] = {
@@ -28,6 +28,11 @@ def open_head(path: StrPath, encoding: str) -> tuple[str, Iterator[str]]:
     """A file's first lines, to tell its format by, and the blocks that follow them."""
     blocks = read_blocks(path, encoding)
     return next(blocks, "") + next(blocks, ""), blocks
+
+
+def peek_names(head: str, wanted: Columns) -> list[str]:
+    """The names of a table's columns, for a caller that must choose which to read."""
+    return json_names(head) if JSON_START.match(head) else find_header(head, wanted).names
 
 
 def parse_table(path: StrPath, head: str, rest: Iterator[str], wanted: Columns) -> Table:

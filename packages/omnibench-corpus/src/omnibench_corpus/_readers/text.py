@@ -81,7 +81,13 @@ def split_lines(path: StrPath, blocks: Iterable[str]) -> list[str]:
     """Return the lines of a file that has one sample or term on each."""
     lines: list[str] = []
     for block in blocks:
-        lines += block.removesuffix("\n").split("\n")
+        more = block.removesuffix("\n").split("\n")
+        if len(longest := max(more, key=len)) > MAX_TEXT_CHARS + MAX_ID_CHARS:
+            raise InputError(
+                f"{path}, line {len(lines) + more.index(longest) + 1}: "
+                f"longer than the limit of {MAX_TEXT_CHARS:,} characters. Split it."
+            )
+        lines += more
         check_count(path, len(lines))
     return lines
 
@@ -95,13 +101,6 @@ def check_count(path: StrPath, count: int) -> None:
 def shown(value: str) -> str:
     """Quote a user's value for a message: cut short, and with control characters escaped."""
     return repr(value if len(value) <= 60 else value[:57] + "...")
-
-
-def listed(values: Iterable[str], most: int = 20) -> str:
-    """Quote the first values for a message, and count the rest."""
-    values = list(values)
-    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return ", ".join(map(shown, values[:most])) + rest
 
 
 def _decode(path: StrPath, encoding: str) -> Iterator[str]:

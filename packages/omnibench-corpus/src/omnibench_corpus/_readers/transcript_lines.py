@@ -14,8 +14,9 @@ _TRN_ID = re.compile(r"([^\s()]+)(?: -?\d+)?\)\s*")  # CMU Sphinx adds a score a
 _TRN_ALTERNATIVES = re.compile(r"\{[^{}/]*+/[^{}]*+\}")
 _UNLIKE_A_WORD = re.compile(r"[0-9_]|/.*/|\.(?:wav|flac|mp3)$")
 _ID_CHARACTERS = re.compile(r"[\w.:/\\+@#=~-]+", re.ASCII)
-_NUMBER = re.compile(r"(?!0\d)[\d.,:/-]+(?:st|nd|rd|th|s)?")
+_NUMBER = re.compile(r"[\d.,:/-]+(?:st|nd|rd|th|s)?")
 _PLAINLY_AN_ID = re.compile(r"_|^utt|\d-\d+-\d{4}|\d{5}", re.IGNORECASE)
+_LIBRISPEECH_ID = re.compile(r"\d+-\d{3,}-\d{4}")
 _LINES_TO_TELL_BY = 2000
 
 
@@ -48,7 +49,7 @@ def tell_layout(path: StrPath, lines: list[str], other: list[str]) -> str:
     endings = [found[1] for line in sample if (found := _trn_id(line))]
     # Annotations such as "(laughs)" end a line too, but hold no digit and repeat.
     if 2 * len(set(endings)) > len(sample):
-        if any(map(_UNLIKE_A_WORD.search, endings)) and not all(map(_NUMBER.fullmatch, endings)):
+        if any(map(_UNLIKE_A_WORD.search, endings)) and not _may_be_spoken_numbers(endings):
             return "trn"
         raise _ambiguous(path, f"{shown(endings[0])} in parentheses may be an id or a word", "trn")
 
@@ -60,14 +61,19 @@ def tell_layout(path: StrPath, lines: list[str], other: list[str]) -> str:
     )
     if tabbed and any("\t" in line for line in sample):
         return "kaldi"
-    odd = [first for first in firsts if _UNLIKE_A_WORD.search(first) and _ID_CHARACTERS.match(first)]
+    odd = list(filter(_is_unlike_a_word, firsts))
     if len(odd) == len(firsts) and _are_ids(firsts):
         return "kaldi"
-    if 2 * len(set(odd)) >= len(firsts) or _words_could_be_ids(path, firsts, other):
+    if 2 * len(odd) >= len(firsts) or _words_could_be_ids(path, firsts, other):
         raise _ambiguous(
             path, f"{shown((odd or firsts)[0])} at the start of a line may be an id or a word", "kaldi"
         )
     return "lines"
+
+
+def _is_unlike_a_word(first: str) -> bool:
+    # In a script without spaces the first word is a whole clause, which may well hold a digit.
+    return bool(_UNLIKE_A_WORD.search(first) if first.isascii() else re.search(r"_|[0-9]$", first))
 
 
 def _are_ids(firsts: list[str]) -> bool:
@@ -76,16 +82,26 @@ def _are_ids(firsts: list[str]) -> bool:
         return False
     if len(firsts) == 1:
         return bool(_PLAINLY_AN_ID.search(firsts[0]))
-    if all(map(_NUMBER.fullmatch, firsts)):
-        return all(re.search(r"\d-\d+-\d{4}$", first) and len(first) > 10 for first in firsts)
+    if _may_be_spoken_numbers(firsts):
+        return False
     # "Q3" and "B52" open sentences, but a few sentences hardly ever share a pattern as ids do.
     return len(firsts) >= 10 or _begin_alike(firsts, 1) or all(map(_PLAINLY_AN_ID.search, firsts))
 
 
+def _may_be_spoken_numbers(words: list[str]) -> bool:
+    """Whether these are bare numbers, other than a count padded with zeros or LibriSpeech's ids."""
+    if not all(map(_NUMBER.fullmatch, words)) or all(map(_LIBRISPEECH_ID.fullmatch, words)):
+        return False
+    padded = len(set(map(len, words))) == 1 and all(map(str.isdigit, words)) and min(words)[0] == "0"
+    return not (padded and int(max(words)) < 2 * len(words) + 10)
+
+
 def _words_could_be_ids(path: StrPath, firsts: list[str], other: list[str]) -> bool:
     """Whether first words made of letters alone behave as ids do, and as sentences seldom would."""
-    if len(set(firsts)) < len(firsts) or len(firsts) < 2:
+    if len(set(firsts)) < len(firsts) or len(firsts) < 2 or not all(map(str.isascii, firsts)):
         return False
+    if len(firsts) >= 100:
+        return True
     others = [line.split(None, 1)[0] for line in _sample(other)]
     if not set(firsts) <= set(others) and not set(others) <= set(firsts):
         return False
@@ -95,7 +111,7 @@ def _words_could_be_ids(path: StrPath, firsts: list[str], other: list[str]) -> b
         or len(firsts) >= 30
         or (len(firsts) >= 5 and firsts == sorted(firsts))
         or _begin_alike(firsts, 3)
-        or all(len(first) == 1 and first.isascii() for first in firsts)
+        or all(len(first) == 1 for first in firsts)
     )
 
 
