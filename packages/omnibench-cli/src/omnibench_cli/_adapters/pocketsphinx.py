@@ -23,9 +23,13 @@ class Pocketsphinx:
         bestpath: bool | None = None,
     ) -> None:
         if model != "en-us":
-            raise InputError(f"pocketsphinx has only the model en-us, not {model!r}. Choose another --adapter.")
+            raise InputError(
+                f"pocketsphinx has only the model en-us, not {model!r}. Choose another --adapter."
+            )
         given = zip(_SEARCH_SETTINGS, (beam, wbeam, pbeam, lw, fwdflat, bestpath), strict=True)
-        self._decoder = Decoder(loglevel="FATAL", **{name: value for name, value in given if value is not None})
+        self._decoder = Decoder(
+            loglevel="FATAL", **{name: value for name, value in given if value is not None}
+        )
         release = version("pocketsphinx")
         self.model = Model(id=model, revision=release)
         self.backend = Backend(name="pocketsphinx", version=release, device="cpu", threads=1)

@@ -5,7 +5,9 @@ import inspect
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
+import msgspec
 from msgspec import Struct
 
 from omnibench_spec import InputError
@@ -20,6 +22,12 @@ class Adapter(Struct, frozen=True, kw_only=True):
 
 ADAPTERS = {
     "pocketsphinx": Adapter(factories={"asr": "pocketsphinx:Pocketsphinx"}, install="pocketsphinx"),
+    "faster-whisper": Adapter(factories={"asr": "faster_whisper:FasterWhisper"}, install="faster-whisper"),
+    "transformers": Adapter(
+        factories={"asr": "transformers_speech:SpeechModel", "textgen": "transformers_text:TextModel"},
+        install="torch transformers",
+    ),
+    "openai": Adapter(factories={"asr": "openai_speech:Transcriptions", "textgen": "openai_chat:Chat"}),
 }
 
 
@@ -36,7 +44,9 @@ def check_adapter(name: str, modality: str) -> None:
         )
 
 
-def make_host(name: str, modality: str, keywords: Mapping[str, object]) -> object:
+def make_host(
+    name: str, modality: str, keywords: Mapping[str, object], *, hardware_declared: bool = False
+) -> object:
     """Call the adapter's factory with `--model` and each `--set` as keywords."""
     check_adapter(name, modality)
     ready = ADAPTERS.get(name)
@@ -47,6 +57,10 @@ def make_host(name: str, modality: str, keywords: Mapping[str, object]) -> objec
             sys.path.insert(0, str(Path.cwd()))
             factory = _import(name)
         _check_keywords(name, factory, keywords)
+        if ready:
+            _check_types(name, factory, keywords)
+            if "url" in keywords and not hardware_declared:
+                _refuse_remote(str(keywords["url"]))
         return factory(**keywords)
     except ModuleNotFoundError as error:
         fix = f"Install it: pip install {ready.install}" if ready else "Run from its folder, or install it."
@@ -74,3 +88,33 @@ def _check_keywords(name: str, factory: Callable[..., object], keywords: Mapping
         raise InputError(
             f"The adapter {name}: {error}. It takes {', '.join(flags) or 'no settings'}."
         ) from None
+
+
+def _check_types(name: str, factory: Callable[..., object], keywords: Mapping[str, object]) -> None:
+    """Against the factory's annotations. A value may be secret, so only a choice among names is quoted."""
+    parameters = inspect.signature(factory).parameters
+    for key, value in keywords.items():
+        annotation = parameters[key].annotation
+        try:
+            msgspec.convert(value, annotation)
+        except msgspec.ValidationError as error:
+            kinds = (annotation, *get_args(annotation))
+            choices = [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
+            if choices:
+                problem = f"{value!r} is not one of {', '.join(choices)}"
+            elif str in kinds:
+                problem = f"{error}. Text that reads as JSON needs quotes: --set '{key}=\"...\"'"
+            else:
+                problem = f"{error}. Values are read as JSON: 4, 0.5, true, {{...}}"
+            raise InputError(f"The adapter {name} cannot take this {key}: {problem}.") from None
+
+
+def _refuse_remote(url: str) -> None:
+    """The producer has the same rule, but meets a host only after it has sent its first requests."""
+    from .endpoint import locate
+
+    if locate(url) == "remote_server":
+        raise InputError(
+            "The url names another machine, and a result belongs to the hardware that ran the model. "
+            "Declare that machine's, as in --hardware soc=EPYC-9354 --hardware accelerator=H100."
+        )
