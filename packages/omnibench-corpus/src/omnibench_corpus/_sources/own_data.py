@@ -1,10 +1,6 @@
 """Users' own data: which task and which kind of reference an import becomes."""
 
-import itertools
-from collections.abc import Sequence
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from omnibench_spec import InputError
 
@@ -24,7 +20,7 @@ def list_own_data(path: Path, language: str, kind: ReferenceKind | None, encodin
         grouped = any(prompt.prefix_group for prompt in prompts)
         name = f"textgen.imported.{language}.v1"
         task = generation_task(name, language, shared_prefix=grouped, max_tokens=_MAX_TOKENS)
-        entries, kinds = _with_adjacent_groups(prompts), ("answer", "none")
+        kinds = ("answer", "none")
     else:
         task, kinds = speech_task(f"asr.imported.{language}.v1", language), ("truth", "consensus", "none")
     if kind is None:
@@ -35,12 +31,3 @@ def list_own_data(path: Path, language: str, kind: ReferenceKind | None, encodin
             f"Give one of {', '.join(kinds)}."
         )
     return Listing(task=task, entries=entries, kind=kind)
-
-
-def _with_adjacent_groups(prompts: Sequence[Prompt]) -> list[Prompt]:
-    """Samples run in id order, so where that would split a group, each id opens with its group."""
-    in_order = (prompt.prefix_group for prompt in sorted(prompts, key=lambda prompt: prompt.id))
-    runs = [group for group, _ in itertools.groupby(in_order)]
-    if len(runs) == len(set(runs)) or not all(runs):
-        return list(prompts)
-    return [replace(prompt, id=f"{prompt.prefix_group}/{prompt.id}") for prompt in prompts]
