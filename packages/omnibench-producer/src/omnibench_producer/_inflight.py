@@ -27,9 +27,10 @@ def _note_path(artifact: Path) -> Path:
 def last_call_ns(artifact: str | os.PathLike[str]) -> int | None:
     """A value that changes with each call to the host, so that a supervisor can see a hang."""
     try:
-        return _note_path(Path(artifact)).stat().st_mtime_ns
+        status = _note_path(Path(artifact)).stat()
     except FileNotFoundError:
         return None
+    return status.st_mtime_ns if status.st_size else None
 
 
 class InFlight:

@@ -1,8 +1,9 @@
 """The digests that say whether two things are the same."""
 
 import hashlib
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
@@ -38,15 +39,15 @@ def identity_sha256(identity: Identity) -> str:
         raise InputError(f"The identity is not plain JSON: {error}.") from None
 
 
-def rows_sha256(rows: Sequence[object]) -> str:
+def rows_sha256(rows: Iterable[object]) -> str:
     """The SHA-256 of the RFC 8785 form of nested lists of strings.
 
-    For strings and lists msgspec writes that very form, some fifty times faster than rfc8785.
+    For strings and lists msgspec writes that very form, and far faster than rfc8785.
     """
-    digest = hashlib.sha256(b"[")
-    for start in range(0, len(rows), 4096):
-        digest.update(b"," if start else b"")
-        digest.update(memoryview(msgspec.json.encode(rows[start : start + 4096]))[1:-1])
+    digest, separator, rest = hashlib.sha256(b"["), b"", iter(rows)
+    while chunk := list(itertools.islice(rest, 512)):
+        digest.update(separator + msgspec.json.encode(chunk)[1:-1])
+        separator = b","
     digest.update(b"]")
     return digest.hexdigest()
 
@@ -57,5 +58,5 @@ def dataset_id(samples: Sequence[AudioInput | PromptInput]) -> DatasetId:
     return DatasetId(
         samples=len(samples),
         audio_s=round(math.fsum(durations), 7) if durations else None,
-        content_sha256=rows_sha256([(sample.id, sample.sha256) for sample in samples]),
+        content_sha256=rows_sha256((sample.id, sample.sha256) for sample in samples),
     )

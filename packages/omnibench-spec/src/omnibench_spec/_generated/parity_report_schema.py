@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 
 from . import common_schema
 
@@ -34,7 +34,7 @@ class IdentityDifference(Struct, frozen=True, kw_only=True, forbid_unknown_field
     One field that differs.
     """
 
-    field_: str = field(name="field")
+    path: str
     baseline: Any
     candidate: Any
 

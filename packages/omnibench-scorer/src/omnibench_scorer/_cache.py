@@ -1,0 +1,75 @@
+"""Cold and warm figures. A reset is only a claim, so each sample's own report of reuse is checked."""
+
+import itertools
+from collections.abc import Sequence
+
+from omnibench_spec import Cache, PrefixGroupRow, ScoredSample
+
+from ._statistics import median, ratio, share
+
+
+def reused_prefix(sample: ScoredSample) -> bool | None:
+    """Whether over a tenth of the prompt was reused: a chat template alone is less. None if the host is silent."""
+    native = sample.backend_native
+    if native is None:
+        return None
+    if native.reused_tokens is not None and (native.prompt_tokens is not None or not native.reused_tokens):
+        return native.reused_tokens * 10 > (native.prompt_tokens or 0)
+    return native.cache_hit
+
+
+def was_cold(sample: ScoredSample) -> bool | None:
+    reused = reused_prefix(sample)
+    return None if reused is None else not reused
+
+
+def was_repeat(sample: ScoredSample) -> bool:
+    """Whether the whole prompt was in the cache already. Engines compute its last token or two again."""
+    native = sample.backend_native
+    if native is None or native.prompt_tokens is None or not native.reused_tokens:
+        return False
+    return native.prompt_tokens - native.reused_tokens <= 2
+
+
+def is_true_cold(sample: ScoredSample) -> bool:
+    return sample.phase == "cold" and not reused_prefix(sample)
+
+
+def is_true_warm(sample: ScoredSample) -> bool:
+    return sample.phase == "warm" and not was_repeat(sample)
+
+
+def ttft_s(sample: ScoredSample) -> float | None:
+    return sample.backend_native.ttft_s if sample.backend_native else None
+
+
+def cache_block(samples: Sequence[ScoredSample]) -> Cache:
+    cold_s, warm_s = (
+        median([seconds for s in samples if counts(s) and (seconds := ttft_s(s)) is not None])
+        for counts in (is_true_cold, is_true_warm)
+    )
+    checks = {was_cold(sample) for sample in samples if sample.phase == "cold"}
+    return Cache(
+        cold_ttft_s=cold_s,
+        warm_ttft_s=warm_s,
+        ttft_speedup=ratio(cold_s, warm_s),
+        hit_rate=share([hit for s in samples if is_true_warm(s) and (hit := reused_prefix(s)) is not None]),
+        cold_verified=False if False in checks else True if checks == {True} else None,
+    )
+
+
+def prefix_group_rows(samples: Sequence[ScoredSample]) -> list[PrefixGroupRow]:
+    rows = []
+    for group, members in itertools.groupby(samples, lambda sample: sample.prefix_group or ""):
+        finished = [sample for sample in members if sample.text is not None]
+        block = cache_block(finished)
+        rows.append(
+            PrefixGroupRow(
+                prefix_group=group,
+                samples=len(finished),
+                cold_ttft_s=block.cold_ttft_s,
+                warm_ttft_s=block.warm_ttft_s,
+                ttft_speedup=block.ttft_speedup,
+            )
+        )
+    return rows

@@ -1,0 +1,73 @@
+"""Counting the word and character edits between a reference and an output."""
+
+from collections.abc import Iterable
+
+from rapidfuzz.distance import Levenshtein
+
+from omnibench_spec import ConsensusReference, Edits, References, TruthReference
+
+from ._normalizers import Normalizer, make_normalizer
+from ._statistics import ratio
+
+
+def word_edits(edits: Edits) -> int:
+    return edits.substitutions + edits.deletions + edits.insertions
+
+
+def count_edits(
+    references: Iterable[str], outputs: Iterable[str | None], normalizer: Normalizer
+) -> list[Edits]:
+    """The edits of each pair. An output of None counts as wholly deleted.
+
+    This loop is where bulk scoring spends its time, hence the local names and the shortcuts.
+    """
+    words, characters = normalizer.words, normalizer.characters
+    editops, distance = Levenshtein.editops, Levenshtein.distance
+    counted = []
+    for reference, output in zip(references, outputs, strict=True):
+        expected = words(reference)
+        spelled, total = characters(expected), len(expected)
+        if output == reference or (found := words(output or "")) == expected:
+            errors = substitutions = surplus = character_edits = 0
+        else:
+            operations = editops(expected, found)
+            errors, surplus = len(operations), len(found) - total
+            substitutions = errors - abs(surplus)
+            if substitutions > 1:  # else there is no room for a deletion with an insertion
+                substitutions = [operation[0] for operation in operations.as_list()].count("replace")
+            character_edits = distance(spelled, characters(found), score_hint=3 * errors)
+        insertions = (errors - substitutions + surplus) // 2
+        counted.append(
+            Edits(
+                rate=errors / total if total else None,
+                words=total,
+                substitutions=substitutions,
+                deletions=insertions - surplus,
+                insertions=insertions,
+                characters=len(spelled),
+                character_edits=character_edits,
+            )
+        )
+    return counted
+
+
+class RunningRate:
+    """The pooled word edit rate of a run that is still going, for a progress display."""
+
+    def __init__(self, references: References, *, language: str, normalizer: str = "standard") -> None:
+        self._texts = {
+            r.id: r.text for r in references.items if isinstance(r, TruthReference | ConsensusReference)
+        }
+        self._normalizer = make_normalizer(normalizer, language)
+        self._edits = self._words = 0
+
+    def add(self, sample_id: str, output: str | None) -> None:
+        """Count one outcome. `output` is None for a failed sample."""
+        if sample_id in self._texts:
+            (edits,) = count_edits([self._texts[sample_id]], [output], self._normalizer)
+            self._edits += word_edits(edits)
+            self._words += edits.words
+
+    @property
+    def rate(self) -> float | None:
+        return ratio(self._edits, self._words)

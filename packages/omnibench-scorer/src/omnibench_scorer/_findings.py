@@ -1,0 +1,105 @@
+"""Auditing a run: each reason to distrust a figure, with what to do about it."""
+
+from collections.abc import Callable, Sequence
+
+from omnibench_spec import Finding, Resources, ScoredSample
+
+from ._cache import reused_prefix, was_repeat
+
+
+def _runaway(sample: ScoredSample) -> bool:
+    if sample.edits is not None:
+        return sample.edits.insertions > sample.edits.words + 10
+    return sample.duration_s is not None and len(sample.text or "") > 50 * sample.duration_s + 100
+
+
+def _empty(sample: ScoredSample) -> bool:
+    edits = sample.edits
+    return sample.text is not None and edits is not None and edits.deletions == edits.words > 0
+
+
+def _exceeds_latency(sample: ScoredSample) -> bool:
+    native = sample.backend_native
+    if native is None or sample.latency_s is None:
+        return False
+    generating = max(native.ttft_s or 0, native.prefill_s or 0) + (native.decode_s or 0)
+    return max(generating, sum((native.stages or {}).values())) > sample.latency_s * 1.01 + 0.001
+
+
+_Check = tuple[str, Callable[[ScoredSample], object], str]
+
+_OUTPUT_CHECKS: tuple[_Check, ...] = (
+    (
+        "failed_samples",
+        lambda sample: sample.text is None,
+        "{samples} failed. They count as wholly wrong and are left out of speed. "
+        "Fix the cause, then run again with --resume --retry-errors.",
+    ),
+    (
+        "runaway_output",
+        _runaway,
+        "{samples} came out far too long, as when a decoder loops. Read them before you trust the pooled figures.",
+    ),
+    (
+        "empty_output",
+        _empty,
+        "{samples} came out empty although the reference has words. Check the audio and any silence filter.",
+    ),
+)
+_REPORT_CHECKS: tuple[_Check, ...] = (
+    (
+        "cold_sample_reused_cache",
+        lambda sample: sample.phase == "cold" and reused_prefix(sample),
+        "{samples} reused the cache after a reset, and are left out of the cold figures. "
+        "Make reset_cache empty the cache, or restart the server.",
+    ),
+    (
+        "warm_sample_was_repeat",
+        lambda sample: sample.phase == "warm" and was_repeat(sample),
+        "{samples} found the whole prompt cached, not just the shared prefix, and are left out of the warm "
+        "figures. Clear what an earlier run left in the cache.",
+    ),
+    (
+        "prompt_was_cached",
+        lambda sample: sample.phase is None and was_repeat(sample),
+        "{samples} found the whole prompt cached, and are left out of the first-token and prefill figures. "
+        "Clear what an earlier run left in the cache.",
+    ),
+    (
+        "warm_sample_missed_cache",
+        lambda sample: sample.phase == "warm" and reused_prefix(sample) is False,
+        "{samples} did not reuse the shared prefix. Check that the engine's prefix cache is on and large enough.",
+    ),
+    (
+        "timing_exceeds_latency",
+        _exceeds_latency,
+        "{samples} report more time than the whole call took. Check the host's units, and that its spans do not "
+        "overlap; until then trust only latency.",
+    ),
+)
+
+
+def audit(
+    samples: Sequence[ScoredSample], *, complete: bool, missing: int, resources: Resources | None
+) -> list[Finding]:
+    # Most samples pass every check at a glance, which matters when there are a million.
+    doubtful = [
+        s for s in samples if s.text is None or (e := s.edits) is None or e.rate is None or e.rate >= 1
+    ]
+    reporting = [sample for sample in samples if sample.backend_native is not None]
+    findings = []
+    for checks, candidates in ((_OUTPUT_CHECKS, doubtful), (_REPORT_CHECKS, reporting)):
+        for code, applies, message in checks:
+            if ids := [sample.id for sample in candidates if applies(sample)]:
+                counted = f"{len(ids):,} of {len(samples):,} samples"
+                findings.append(Finding(code=code, message=message.format(samples=counted), sample_ids=ids))
+    if not complete:
+        message = (
+            f"The run is unfinished, with {missing:,} samples unscored. Resume it before you compare figures."
+        )
+        after_failures = int(bool(findings) and findings[0].code == "failed_samples")
+        findings.insert(after_failures, Finding(code="partial_run", message=message, sample_ids=[]))
+    if resources and resources.thermal_state in ("serious", "critical"):
+        message = "The device ran hot and probably slowed itself. Let it cool, then run again."
+        findings.append(Finding(code="thermal_throttling", message=message, sample_ids=[]))
+    return findings

@@ -1,0 +1,93 @@
+"""Joining the artifacts of one run, and refusing those that do not belong together."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from omnibench_spec import Artifact, InputError, Manifest, Outcome, Resources, RunProfile, name_some
+
+from ._differences import identity_differences
+
+_HEAT = (None, "nominal", "fair", "serious", "critical")
+
+
+class Run(msgspec.Struct, frozen=True, kw_only=True):
+    """A run's records by id, whether they came as one artifact or as shards."""
+
+    records: dict[str, Outcome]
+    profile: RunProfile
+    resources: Resources | None
+    complete: bool
+
+
+def join(named: Sequence[tuple[str, Artifact]], manifest: Manifest, *, partial: bool) -> Run:
+    first_name, first = named[0]
+    profile = msgspec.structs.replace(first.header.run_profile, shard=None)
+    for name, artifact in named:
+        _check_dataset(name, artifact, manifest)
+        differences = identity_differences(
+            (first.header.identity, profile),
+            (artifact.header.identity, msgspec.structs.replace(artifact.header.run_profile, shard=None)),
+        )
+        if differences:
+            raise InputError(
+                f"{name} and {first_name} are not shards of one run: they differ in "
+                f"{name_some([difference.path for difference in differences])}. Score them apart."
+            )
+    gaps = _shard_gaps(named) + [f"{name} is unfinished" for name, artifact in named if not artifact.complete]
+    records: dict[str, Outcome] = {}
+    for name, artifact in named:
+        if repeated := [r.id for r in artifact.records if records.setdefault(r.id, r) is not r]:
+            raise InputError(f"{name} repeats samples: {name_some(repeated)}.")
+    ids = {sample.id for sample in manifest.samples}
+    if unknown := sorted(records.keys() - ids):
+        raise InputError(f"The run holds samples that the dataset does not: {name_some(unknown)}.")
+    if not gaps and len(records) < len(ids):
+        gaps = [f"{first_name} lacks the samples {name_some(sorted(ids - records.keys()))}"]
+    if gaps and not partial:
+        raise InputError(f"{'; '.join(gaps[:10])}. Finish the run, or score what there is with --partial.")
+    footers = [artifact.footer.resources for _, artifact in named if artifact.footer]
+    return Run(
+        records=records, profile=profile, resources=_largest(footers) if footers else None, complete=not gaps
+    )
+
+
+def _check_dataset(name: str, artifact: Artifact, manifest: Manifest) -> None:
+    identity = artifact.header.identity
+    if (identity.task, identity.dataset) != (manifest.task, manifest.dataset):
+        ran, given = (
+            f"{side.task.id} ({side.dataset.samples} samples, {side.dataset.content_sha256[:12]})"
+            for side in (identity, manifest)
+        )
+        raise InputError(
+            f"{name} is a run of another dataset: {ran}, not {given}. Give the dataset that it ran on."
+        )
+
+
+def _shard_gaps(named: Sequence[tuple[str, Artifact]]) -> list[str]:
+    """Which shards are missing. Repeated ones, and ones of another split, are refused."""
+    seen: dict[int, str] = {}
+    counts = set()
+    for name, artifact in named:
+        shard = artifact.header.run_profile.shard
+        index, count = (shard.index, shard.count) if shard else (1, 1)
+        counts.add(count)
+        if len(counts) > 1 or index > count:
+            raise InputError(f"{name} is shard {index}/{count}, of another split than {named[0][0]}.")
+        if index in seen:
+            part = f"shard {index}/{count}" if shard else "the whole run"
+            raise InputError(f"{name} and {seen[index]} are both {part}. Give each once.")
+        seen[index] = name
+    return [f"Shard {index}/{count} is missing" for index in range(1, count + 1) if index not in seen]
+
+
+def _largest(all_: Sequence[Resources]) -> Resources:
+    def most(field: str) -> float | None:
+        return max((value for one in all_ if (value := getattr(one, field)) is not None), default=None)
+
+    return Resources(
+        load_s=most("load_s"),
+        warmup_s=most("warmup_s"),
+        peak_memory_mb=most("peak_memory_mb"),
+        thermal_state=max((one.thermal_state for one in all_), key=_HEAT.index),
+    )

@@ -1,0 +1,99 @@
+"""Speed figures, over the samples that finished."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
+
+from omnibench_spec import PromptLengthRow, ScoredSample, Speed
+
+from ._cache import is_true_cold, ttft_s, was_repeat
+from ._statistics import median, percentiles, ratio
+
+Work: TypeAlias = tuple[float, float]
+"""Seconds, and how much was done in them."""
+
+
+def first_token_s(sample: ScoredSample) -> float | None:
+    """Outside the cold/warm mode, a prompt that was wholly cached says nothing of the model's speed."""
+    return None if sample.phase is None and was_repeat(sample) else ttft_s(sample)
+
+
+def decode_work(sample: ScoredSample) -> Work | None:
+    """The first token belongs to the prefill, so `decode_s` covers one token fewer than were generated."""
+    native = sample.backend_native
+    if native is None or native.decode_s is None or (native.generated_tokens or 0) < 2:
+        return None
+    return native.decode_s, (native.generated_tokens or 0) - 1
+
+
+def prefill_work(sample: ScoredSample) -> Work | None:
+    native = sample.backend_native
+    if native is None or native.prefill_s is None or native.prompt_tokens is None:
+        return None
+    if was_repeat(sample) or (native.cache_hit and native.reused_tokens is None):
+        return None
+    if sample.phase is not None and not is_true_cold(sample):
+        return None
+    return native.prefill_s, native.prompt_tokens - (native.reused_tokens or 0)
+
+
+def _audio_work(sample: ScoredSample) -> Work | None:
+    return (
+        None
+        if sample.latency_s is None or sample.duration_s is None
+        else (sample.latency_s, sample.duration_s)
+    )
+
+
+def _rate(samples: Sequence[ScoredSample], work: Callable[[ScoredSample], Work | None]) -> float | None:
+    done = list(filter(None, map(work, samples)))
+    return ratio(math.fsum(amount for _, amount in done), math.fsum(seconds for seconds, _ in done))
+
+
+def _first_tokens(samples: Sequence[ScoredSample]) -> list[float]:
+    return [seconds for seconds in map(first_token_s, samples) if seconds is not None]
+
+
+def speed_block(samples: Sequence[ScoredSample]) -> Speed | None:
+    latencies = [sample.latency_s for sample in samples if sample.latency_s is not None]
+    latency = percentiles(latencies)
+    if latency is None:
+        return None
+    reporting = [sample for sample in samples if sample.backend_native is not None]
+    stages: defaultdict[str, list[float]] = defaultdict(list)
+    for sample in reporting:
+        for name, seconds in ((sample.backend_native and sample.backend_native.stages) or {}).items():
+            stages[name].append(seconds)
+    return Speed(
+        rtfx=_rate(samples, _audio_work),
+        latency_s=latency,
+        total_latency_s=math.fsum(latencies),
+        stages={name: math.fsum(times) for name, times in stages.items()} or None,
+        ttft_s=percentiles(_first_tokens(reporting)),
+        tok_per_s=_rate(reporting, decode_work),
+        prefill_tok_per_s=_rate(reporting, prefill_work),
+    )
+
+
+def prompt_length_rows(
+    samples: Sequence[ScoredSample], prompt_chars: Mapping[str, int]
+) -> list[PromptLengthRow]:
+    """Prompts are grouped by characters, not tokens, so that every model gets the same groups."""
+    buckets: defaultdict[int, list[ScoredSample]] = defaultdict(list)
+    for sample in samples:
+        if sample.text is not None and sample.id in prompt_chars:
+            buckets[1 << max(prompt_chars[sample.id] - 1, 0).bit_length()].append(sample)
+    return [
+        PromptLengthRow(
+            max_chars=max_chars,
+            samples=len(group),
+            prompt_tokens=median(
+                [n for s in group if s.backend_native and (n := s.backend_native.prompt_tokens) is not None]
+            ),
+            ttft_s=median(_first_tokens(group)),
+            tok_per_s=_rate(group, decode_work),
+            prefill_tok_per_s=_rate(group, prefill_work),
+        )
+        for max_chars, group in sorted(buckets.items())
+    ]

@@ -1,0 +1,65 @@
+"""How much slower a candidate is than its baseline, sample for sample."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from omnibench_spec import ScoredSample, SpeedRatio
+
+from ._cache import is_true_cold, is_true_warm, ttft_s
+from ._speed import Work, decode_work, first_token_s, prefill_work
+from ._statistics import half_width, ratio
+
+_Figure = Literal["latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode"]
+
+
+def _once(seconds: float | None) -> Work | None:
+    return None if seconds is None else (seconds, 1)
+
+
+_FIGURES: dict[_Figure, Callable[[ScoredSample], Work | None]] = {
+    "latency": lambda sample: _once(sample.latency_s),
+    "ttft": lambda sample: _once(first_token_s(sample)),
+    "cold_ttft": lambda sample: _once(ttft_s(sample)) if is_true_cold(sample) else None,
+    "warm_ttft": lambda sample: _once(ttft_s(sample)) if is_true_warm(sample) else None,
+    "prefill": prefill_work,
+    "decode": decode_work,
+}
+
+
+def speed_ratios(baseline: Sequence[ScoredSample], candidate: Sequence[ScoredSample]) -> list[SpeedRatio]:
+    """One entry for each figure that either side has. It is null where no sample has it on both."""
+    timed = [
+        (b, c)
+        for b, c in zip(baseline, candidate, strict=True)
+        if b.latency_s is not None or c.latency_s is not None
+    ]
+    reporting = [(b, c) for b, c in timed if b.backend_native or c.backend_native]
+    ratios = []
+    for figure, work in _FIGURES.items():
+        both = [(work(b), work(c)) for b, c in (timed if figure == "latency" else reporting)]
+        if any(b or c for b, c in both):
+            ratios.append(_compare(figure, [(*b, *c) for b, c in both if b and c]))
+    return ratios
+
+
+def _compare(figure: _Figure, rows: Sequence[tuple[float, float, float, float]]) -> SpeedRatio:
+    """Each row is the baseline's seconds and amount, then the candidate's."""
+    b_time, b_amount, c_time, c_amount = (math.fsum([row[column] for row in rows]) for column in range(4))
+    baseline_s, candidate_s = ratio(b_time, b_amount), ratio(c_time, c_amount)
+    slowdown, interval = ratio(candidate_s, baseline_s), None
+    if slowdown and len(rows) > 1:
+        # On the log scale the four sums' relative errors add, and the interval stays above 0.
+        half = half_width(
+            [ct / c_time - ca / c_amount - bt / b_time + ba / b_amount for bt, ba, ct, ca in rows]
+        )
+        if math.isfinite(high := slowdown * math.exp(half)):
+            interval = [slowdown / math.exp(half), high]
+    return SpeedRatio(
+        figure=figure,
+        samples=len(rows),
+        baseline_s=baseline_s,
+        candidate_s=candidate_s,
+        slowdown=slowdown,
+        ci95=interval,
+    )

@@ -1,0 +1,106 @@
+"""Ratios, percentiles and closed-form 95% intervals. Nothing here is random."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from omnibench_spec import Percentiles
+
+Z = 1.959963984540054
+MIN_SPEAKERS = 10
+
+_T_FOR_FEW = (12.706205, 4.302653, 3.182446, 2.776445, 2.570582)
+
+
+def ratio(numerator: float | None, denominator: float | None) -> float | None:
+    """None where the quotient is not a number."""
+    if numerator is None or not denominator:
+        return None
+    quotient = numerator / denominator
+    return quotient if math.isfinite(quotient) else None
+
+
+def share(flags: Sequence[bool]) -> float | None:
+    return ratio(sum(flags), len(flags))
+
+
+def percentiles(values: Sequence[float]) -> Percentiles | None:
+    if not values:
+        return None
+    ordered = sorted(values)
+
+    def at(fraction: float) -> float:
+        rank = fraction * (len(ordered) - 1)
+        below, above = ordered[math.floor(rank)], ordered[math.ceil(rank)]
+        return below + (above - below) * (rank % 1)
+
+    return Percentiles(p50=at(0.5), p90=at(0.9), p99=at(0.99))
+
+
+def median(values: Sequence[float]) -> float | None:
+    found = percentiles(values)
+    return found.p50 if found else None
+
+
+def student_t(freedom: int) -> float:
+    """The 97.5% quantile. From six degrees of freedom on, Fisher's series is right to 0.0002."""
+    if freedom <= len(_T_FOR_FEW):
+        return _T_FOR_FEW[freedom - 1]
+    terms = (
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+    )
+    return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def half_width(residuals: Sequence[float]) -> float:
+    """Half the interval of an estimate whose error is the sum of two or more independent `residuals`."""
+    count = len(residuals)
+    return student_t(count - 1) * math.sqrt(math.fsum([r * r for r in residuals]) * count / (count - 1))
+
+
+def _residuals(counts: Sequence[int], totals: Sequence[int], speakers: Sequence[str | None]) -> list[float]:
+    """Each unit's part in the error of sum(counts) / sum(totals). With enough speakers, a speaker is one unit."""
+    whole = sum(totals)
+    rate = sum(counts) / whole
+    residuals = [(count - rate * total) / whole for count, total in zip(counts, totals, strict=True)]
+    if len(set(speakers) - {None}) < MIN_SPEAKERS:
+        return residuals
+    clusters: defaultdict[str | int, float] = defaultdict(float)
+    for index, (speaker, residual) in enumerate(zip(speakers, residuals, strict=True)):
+        clusters[index if speaker is None else speaker] += residual
+    return list(clusters.values())
+
+
+def rate_interval(
+    errors: Sequence[int], words: Sequence[int], speakers: Sequence[str | None]
+) -> list[float] | None:
+    """The interval of a pooled error rate.
+
+    Samples that happen to agree would claim a certainty that so few words cannot give, so it is
+    never narrower than Wilson's interval for as many independent words.
+    """
+    total = sum(words)
+    if len(words) < 2 or not total:
+        return None
+    rate = sum(errors) / total
+    half = half_width(_residuals(errors, words, speakers))
+    p = min(rate, 1)
+    shift = Z**2 * (0.5 - p) / (total + Z**2)
+    spread = Z * math.sqrt(total * p * (1 - p) + Z**2 / 4) / (total + Z**2)
+    return [max(0.0, rate - max(half, spread - shift)), rate + max(half, spread + shift)]
+
+
+def difference_interval(
+    differences: Sequence[int], words: Sequence[int], speakers: Sequence[str | None]
+) -> list[float] | None:
+    """The interval of a paired difference in errors, as a rate. It is never narrower than counting noise."""
+    total = sum(words)
+    if len(words) < 2 or not total:
+        return None
+    value = sum(differences) / total
+    counting_noise = Z * max(math.sqrt(sum(map(abs, differences))), Z) / total
+    half = max(half_width(_residuals(differences, words, speakers)), counting_noise)
+    return [value - half, value + half]
