@@ -1,7 +1,9 @@
 """The command group, and how every command ends."""
 
+import gc
 import importlib
 import io
+import signal
 import sys
 from typing import Any, NoReturn
 
@@ -93,4 +95,6 @@ def omnibench() -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every script
+    gc.set_threshold(10**6)  # scoring makes millions of objects, and no cycles to look for
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is as tidy as Ctrl-C
     omnibench(prog_name="omnibench")

@@ -1,0 +1,108 @@
+"""`omnibench run`, and the flags that `bench` shares with it."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import _options
+
+EXAMPLES = """\b
+Examples:
+  omnibench run slice --adapter pocketsphinx --out run-artifact.jsonl
+  omnibench run slice --adapter my_host:Host --set beam_size=5 --out run-artifact.jsonl --resume
+"""
+
+ADAPTER_HELP = "pocketsphinx, faster-whisper, transformers, openai, or your own module:factory."
+
+
+def _assignments(_: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    """A value that is JSON, such as 5 or true, counts as that; any other is a string."""
+    values = {}
+    for assignment in given:
+        import msgspec
+
+        key, equals, text = assignment.partition("=")
+        if not (key and equals) or key in values:
+            raise click.BadParameter("give each key once, as KEY=VALUE.")  # the value may be a secret
+        try:
+            values[key] = text if key in ("soc", "accelerator") else msgspec.json.decode(text)
+        except (msgspec.DecodeError, RecursionError):
+            values[key] = text
+    return values
+
+
+def _shard(_: click.Context, parameter: click.Parameter, given: str | None) -> tuple[int, int] | None:
+    if given is None:
+        return None
+    index, _slash, count = given.partition("/")
+    if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+        raise click.BadParameter("give K/N with K from 1 to N, such as 2/8.")
+    return int(index), int(count)
+
+
+run_options = _options.together(
+    click.option("--model", metavar="M", help="The model's name or folder."),
+    click.option("--backend", metavar="B", help="The engine's name, for a host that does not give one."),
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        callback=_assignments,
+        metavar="KEY=VALUE",
+        help="A setting of the adapter.",
+    ),
+    click.option(
+        "--hardware",
+        multiple=True,
+        callback=_assignments,
+        metavar="KEY=VALUE",
+        help="Declare soc, mem_gb, cores or accelerator.",
+    ),
+    click.option(
+        "--warmup",
+        type=click.IntRange(min=0),
+        default=1,
+        show_default=True,
+        metavar="N",
+        help="Unrecorded first calls.",
+    ),
+    click.option("--all-cold", is_flag=True, help="Reset the cache before every sample."),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(min=0, min_open=True),
+        metavar="SECONDS",
+        help="When to give up on a sample.  [default: 600 plus ten times the longest clip]",
+    ),
+    click.option("--shard", callback=_shard, metavar="K/N", help="Run only part K of N."),
+    click.option("--resume", is_flag=True, help="Continue an unfinished run."),
+    click.option("--retry-errors", is_flag=True, help="With --resume, run failed samples again."),
+)
+
+
+@click.command("run", epilog=EXAMPLES)
+@click.argument("dataset", type=_options.PATH)
+@click.option("--adapter", required=True, metavar="A", help=ADAPTER_HELP)
+@click.option("--out", type=_options.PATH, required=True, metavar="FILE", help="The run artifact.")
+@run_options
+def command(dataset: Path, out: Path, **flags: Any) -> None:
+    """Run a model over a dataset, and record its outputs and times."""
+    from omnibench_spec import ErrorRecord, read_manifest
+
+    from .._figures import counted
+    from .._running.launch import run_dataset
+    from .._terminal import echo_field
+
+    again = "the same command with --resume"
+    records = run_dataset(dataset, read_manifest(dataset), out, again=again, **flags).records
+    failed = [record for record in records if isinstance(record, ErrorRecord)]
+    if failed:
+        echo_field(
+            "Failed",
+            f"{len(failed):,} of {len(records):,}; {failed[0].id[:80]}: {failed[0].message[:300]}",
+            "red",
+        )
+    echo_field("Recorded", f"{counted(len(records), 'sample')} in {out}")
+    if failed and len(failed) == len(records):
+        sys.exit(1)

@@ -1,0 +1,77 @@
+"""From the flags of `run` and `bench` to a finished artifact."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from omnibench_producer import shard_samples
+from omnibench_spec import (
+    REFERENCES_FILE,
+    Artifact,
+    AudioInput,
+    Hardware,
+    InputError,
+    Manifest,
+    Shard,
+    read_artifact,
+    read_references,
+)
+
+from .._adapters.table import check_adapter
+from .._terminal import plain
+from .messages import Job
+from .progress import Progress
+from .supervisor import MOST_FAILURES_IN_A_ROW, Supervisor
+
+
+def run_dataset(
+    dataset: Path,
+    manifest: Manifest,
+    out: Path,
+    *,
+    again: str,
+    timeout: float | None,
+    normalizer: str = "standard",
+    **flags: Any,
+) -> Artifact:
+    """Gives a complete artifact, or ends the command. `again` tells the user how to resume."""
+    job = Job(
+        dataset=str(dataset.absolute()), out=str(out.absolute()), modality=manifest.task.modality, **flags
+    )
+    _refuse_misuse(job, out)
+    samples = shard_samples(manifest, Shard(index=job.shard[0], count=job.shard[1]) if job.shard else None)
+    longest_s = max((sample.duration_s for sample in samples if isinstance(sample, AudioInput)), default=0)
+    has_text = job.modality == "asr" and (dataset / REFERENCES_FILE).exists()
+    references = read_references(dataset) if has_text else None
+    progress = Progress(out, len(samples), references, manifest.task.language, normalizer)
+    try:
+        with contextlib.closing(progress):
+            Supervisor(job, timeout or 600 + 10 * longest_s, progress).run()
+    except KeyboardInterrupt:
+        if out.exists():
+            click.echo(plain(f"What ran is kept. To go on, give {again}."), err=True)
+        raise
+    artifact = read_artifact(out)
+    if not artifact.complete:
+        stopped = f"Stopped after {MOST_FAILURES_IN_A_ROW} failures in a row."
+        click.echo(plain(f"{stopped} Fix the cause, then give {again} --retry-errors."), err=True)
+        sys.exit(1)
+    return artifact
+
+
+def _refuse_misuse(job: Job, out: Path) -> None:
+    """The producer refuses these too, but only after a model has loaded."""
+    check_adapter(job.adapter, job.modality)
+    if out.exists() and not job.resume:
+        raise InputError(
+            f"{out} exists, and a run is never overwritten. Add --resume, or choose another name."
+        )
+    if out.exists() and not out.is_file():
+        raise InputError(f"{out} is not a file. Give --out a file's name.")
+    if unknown := job.hardware.keys() - Hardware.__struct_fields__:
+        raise InputError(
+            f"--hardware has no key {min(unknown)!r}. It takes {', '.join(Hardware.__struct_fields__)}."
+        )

@@ -1,0 +1,150 @@
+"""A result in five seconds: what failed, what ran where, how right, how fast, what to distrust."""
+
+from omnibench_spec import Accuracy, Finding, Result, Speed
+
+from .._figures import (
+    backend_name,
+    counted,
+    machine_name,
+    model_name,
+    number,
+    percent,
+    percent_range,
+    seconds,
+)
+from .._terminal import echo_field, echo_table
+
+_CAVEATS = {
+    "asr.librispeech.slice.en.v1": "One speaker and under three minutes prove a set-up. They do not rank close models."
+}
+_VERIFIED = {True: "cold verified", False: "cold NOT verified", None: "cold taken at the host's word"}
+_MOST_ROWS = 12
+
+
+def echo_result(result: Result) -> None:
+    for finding in result.findings:
+        if finding.code == "failed_samples":
+            _echo_finding("Failed", finding, "red")
+            first = next(sample for sample in result.samples if sample.text is None)
+            echo_field("", f"{first.id[:80]}: {(first.error or '')[:300]}")
+    _echo_identity(result)
+    if result.accuracy:
+        _echo_accuracy(result.accuracy, result.scoring.normalizer)
+    if consensus := result.consensus:
+        echo_field(
+            "Distance", f"{percent(consensus.distance)} from the model in use, which may itself be wrong"
+        )
+        echo_field("Agreement", f"{percent(consensus.agreement, 1)} of samples, word for word")
+    if answers := result.answers:
+        phases = (
+            f" (cold {percent(answers.cold, 1)}, warm {percent(answers.warm, 1)})" if result.cache else ""
+        )
+        echo_field("Answers", f"{percent(answers.accuracy, 1)} hold the expected words{phases}")
+    if result.speed:
+        _echo_speed(result.speed)
+    if result.resources and result.resources.peak_memory_mb is not None:
+        load = "" if result.resources.load_s is None else f", loaded in {seconds(result.resources.load_s)}"
+        echo_field("Memory", f"{number(result.resources.peak_memory_mb, ' MiB')} at the peak{load}")
+    _echo_text_tables(result)
+    for finding in result.findings:
+        if finding.code != "failed_samples":
+            _echo_finding("Check", finding, "yellow")
+    if caveat := _CAVEATS.get(result.identity.task.id):
+        echo_field("Note", caveat)
+
+
+def _echo_finding(label: str, finding: Finding, colour: str) -> None:
+    echo_field(label, finding.message, colour)
+    if ids := finding.sample_ids:
+        echo_field("", ", ".join(name[:80] for name in ids[:3]) + (", …" if len(ids) > 3 else ""))
+
+
+def _echo_identity(result: Result) -> None:
+    identity = result.identity
+    engine = f" on {backend_name(identity.backend)}" if identity.backend else ""
+    echo_field("Model", model_name(identity.model) + engine)
+    if identity.hardware:
+        echo_field("Machine", machine_name(identity.hardware, identity.os))
+    audio = "" if identity.dataset.audio_s is None else f", {seconds(identity.dataset.audio_s)} of audio"
+    control = ", all cold" if result.run_profile and result.run_profile.all_cold else ""
+    echo_field("Data", f"{identity.task.id}: {counted(identity.dataset.samples, 'sample')}{audio}{control}")
+
+
+def _echo_accuracy(accuracy: Accuracy, normalizer: str | None) -> None:
+    wer, cer, terms = accuracy.wer, accuracy.cer, accuracy.terms
+    interval = f" (95% interval {percent_range(wer.ci95)})" if wer.ci95 else ""
+    echo_field("WER", f"{percent(wer.rate)}{interval}, normalizer {normalizer}")
+    kinds = f"{wer.substitutions:,} substituted, {wer.deletions:,} deleted, {wer.insertions:,} inserted"
+    echo_field("", f"{counted(wer.errors, 'error')} in {counted(wer.total, 'word')}: {kinds}")
+    echo_field(
+        "CER", f"{percent(cer.rate)}, {counted(cer.errors, 'error')} in {counted(cer.total, 'character')}"
+    )
+    if terms:
+        survived = f"{terms.survived:,} of {terms.total:,}"
+        echo_field(
+            "Terms", f"{percent(terms.accuracy)} survived ({survived}), precision {percent(terms.precision)}"
+        )
+        if terms.missed:
+            echo_field(
+                "", "most missed: " + ", ".join(f"{t.term[:40]} ({t.missed})" for t in terms.missed[:5])
+            )
+
+
+def _echo_speed(speed: Speed) -> None:
+    rates = [
+        text
+        for value, text in (
+            (speed.rtfx, f"{number(speed.rtfx, 'x')} real time"),
+            (speed.tok_per_s, f"{number(speed.tok_per_s)} tokens/s decoding"),
+            (speed.prefill_tok_per_s, f"{number(speed.prefill_tok_per_s)} tokens/s prefill"),
+        )
+        if value is not None
+    ]
+    if rates:
+        echo_field("Speed", ", ".join(rates))
+    for label, times in (("Latency", speed.latency_s), ("TTFT", speed.ttft_s)):
+        if times:
+            echo_field(
+                label, f"median {seconds(times.p50)}, p90 {seconds(times.p90)}, p99 {seconds(times.p99)}"
+            )
+    if speed.stages:
+        longest = sorted(speed.stages.items(), key=lambda stage: -stage[1])[:6]
+        echo_field("Stages", ", ".join(f"{name[:40]} {seconds(total)}" for name, total in longest))
+
+
+def _echo_text_tables(result: Result) -> None:
+    indent = " " * 11
+    if cache := result.cache:
+        times = f"first token cold {seconds(cache.cold_ttft_s)}, warm {seconds(cache.warm_ttft_s)}"
+        gain = (
+            "no speed-up to report"
+            if cache.ttft_speedup is None
+            else f"{number(cache.ttft_speedup, 'x')} speed-up"
+        )
+        hits = "" if cache.hit_rate is None else f", hit rate {percent(cache.hit_rate, 0)}"
+        echo_field("Cache", f"{gain}: {times}; {_VERIFIED[cache.cold_verified]}{hits}")
+        groups = [
+            (
+                row.prefix_group[:40],
+                seconds(row.cold_ttft_s),
+                seconds(row.warm_ttft_s),
+                number(row.ttft_speedup, "x"),
+            )
+            for row in result.breakdowns.prefix_group
+        ]
+        if len(groups) <= _MOST_ROWS:
+            echo_table(("group", "cold", "warm", "speed-up"), groups, indent)
+    elif len(result.breakdowns.prompt_length) > 1:
+        lengths = [
+            (
+                f"{r.max_chars:,}",
+                number(r.prompt_tokens),
+                seconds(r.ttft_s),
+                number(r.prefill_tok_per_s),
+                number(r.tok_per_s),
+            )
+            for r in result.breakdowns.prompt_length
+        ]
+        echo_table(
+            ("characters up to", "tokens", "TTFT", "prefill tokens/s", "decode tokens/s"), lengths, indent
+        )
