@@ -21,7 +21,8 @@ _UNMEASURED = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 def texts(table: Table, key: str) -> list[str | None]:
     """Text as it was written: "NA" and "null" are words like any other."""
-    _check_length(table, key, table.columns[key], MAX_TEXT_CHARS)
+    if not table.typed:
+        _check_length(table, key, table.columns[key], MAX_TEXT_CHARS)
     return table.columns[key]
 
 
@@ -33,7 +34,8 @@ def labels(table: Table, key: str) -> list[str | None]:
         values = list(map(str.strip, cells))
     except TypeError:
         values = [None if cell is None else str(cell).strip() for cell in cells]
-    _check_length(table, key, values, MAX_ID_CHARS)
+    if not table.typed:
+        _check_length(table, key, values, MAX_ID_CHARS)
     return values if all(values) else [value or None for value in values]
 
 

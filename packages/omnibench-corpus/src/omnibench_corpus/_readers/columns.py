@@ -64,7 +64,10 @@ TEXT_NAMES = ("text", "sentence", "transcript", "transcription")
 
 
 class Table(Struct, frozen=True, kw_only=True):
-    """The wanted columns that a file has, under the caller's keys. `names` are the file's own for them."""
+    """The wanted columns that a file has, under the caller's keys. `names` are the file's own for them.
+
+    `typed` says that the cells were checked against `CELL_TYPES` as they were read.
+    """
 
     path: StrPath
     header: Sequence[str]
@@ -73,6 +76,7 @@ class Table(Struct, frozen=True, kw_only=True):
     lines: Sequence[int]
     unit: str = "line"
     delimiter: str | None = None
+    typed: bool = False
 
     def optional(self, key: str) -> list[Any]:
         """A column's values, or None for each row if the file lacks it."""

@@ -25,7 +25,9 @@ _DELIMITERS = ",\t;|"
 _HEADER_LINES = 100
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 _MAX_HEADER_CHARS = 100_000
-_QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
+# Both open with the quote and then look behind it, which makes the search many times faster.
+_WELL_QUOTED_CELL = re.compile(r'"(?<![^\t\n]")(?:[^"\t\n]++|"")*+"(?![^\t\n])')
+_CELL_OPENING_A_QUOTE = re.compile(r'"(?<![^\t\n]")[^\t\n]*')
 _QUOTING = 'Put a cell that holds the separator, a quote or a line break in quotes, and write " in it as "".'
 
 
@@ -63,19 +65,12 @@ def read_delimited(path: StrPath, head: str, rest: Iterator[str], wanted: Column
     header = find_header(head, wanted)
     names = find_columns(path, header.names, wanted)
     blocks: Iterator[str] = chain(head.split("\n", header.line)[header.line :], rest)
-    literal = False
     if header.delimiter == "\t":
-        # Common Voice never quotes a cell and a spreadsheet does. Where each line is a whole row, the tabs
-        # alone give the cells, and a stray quote cannot swallow any.
-        held = deque(blocks)
-        literal = all(_holds_whole_rows(block, len(header.names)) for block in held)
-        blocks = (held.popleft() for _ in range(len(held)))
+        blocks = _spreadsheet_quoted(blocks, len(header.names))
     places = [header.names.index(name) for name in names.values()]
     needed = max((at for key, at in zip(names, places, strict=True) if wanted[key].required), default=0) + 1
-    cells, lines = _read_cells(path, blocks, header, places, needed, literal)
+    cells, lines = _read_cells(path, blocks, header, places, needed)
     columns = {key: cells[at :: len(names)] for at, key in enumerate(names)}
-    if literal:
-        _unquote(columns)
     if lines and _is_total(columns, wanted):
         lines.pop()
         for values in columns.values():
@@ -85,20 +80,17 @@ def read_delimited(path: StrPath, head: str, rest: Iterator[str], wanted: Column
     )
 
 
-def _reader(lines: Iterable[str], delimiter: str, *, literal: bool = False, strict: bool = False) -> "Reader":
+def _reader(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> "Reader":
     # The limit is process-wide, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARS))
-    quote = None if literal else '"'
-    return csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=strict, skipinitialspace=True)
+    return csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=delimiter != "\t")
 
 
 def _read_cells(
-    path: StrPath, blocks: Iterator[str], header: Header, places: list[int], needed: int, literal: bool
+    path: StrPath, blocks: Iterator[str], header: Header, places: list[int], needed: int
 ) -> tuple[list[str], "array[int]"]:
     """The cells at `places`, row after row in one list, and the line on which each row starts."""
-    reader = _reader(
-        chain.from_iterable(map(StringIO, blocks)), header.delimiter, literal=literal, strict=True
-    )
+    reader = _reader(chain.from_iterable(map(StringIO, blocks)), header.delimiter, strict=True)
     pick = itemgetter(*places) if len(places) > 1 else itemgetter(slice(places[0], places[0] + 1))
     names, above = header.names, header.line
     # Under a header that ends in unnamed columns, every row needs a closer look.
@@ -160,13 +152,26 @@ def _is_total(columns: dict[str, list[str]], wanted: Columns) -> bool:
     return len(last) == 1 and last.get("id", last.get("audio", "")).strip(" :").casefold() in _TOTALS
 
 
-def _holds_whole_rows(block: str, width: int) -> bool:
-    return set(map(str.count, filter(str.strip, block.split("\n")), repeat("\t"))) <= {width - 1}
+def _spreadsheet_quoted(blocks: Iterator[str], width: int) -> Iterator[str]:
+    """A TSV's rows, quoted as a spreadsheet would quote them.
+
+    Common Voice never quotes a cell. A file is of that kind if every line is a whole row and some quote
+    is one that no spreadsheet writes. Its quotes are then text, and cannot swallow rows.
+    """
+    held: deque[str] = deque()
+    for block in blocks:
+        if held or '"' in block:
+            held.append(block)
+        else:
+            yield block
+    literal = any('"' in _WELL_QUOTED_CELL.sub("", block) for block in held) and all(
+        set(map(str.count, filter(str.strip, block.split("\n")), repeat("\t"))) <= {width - 1}
+        for block in held
+    )
+    while held:
+        block = held.popleft()
+        yield _CELL_OPENING_A_QUOTE.sub(_quoted, block) if literal else block
 
 
-def _unquote(columns: dict[str, list[str]]) -> None:
-    """Undo a spreadsheet's quoting, unless one quote shows that they are all part of the text."""
-    quoted = [(cells, at) for cells in columns.values() for at, cell in enumerate(cells) if '"' in cell]
-    if all(_QUOTED_CELL.fullmatch(cells[at]) for cells, at in quoted):
-        for cells, at in quoted:
-            cells[at] = cells[at][1:-1].replace('""', '"')
+def _quoted(cell: re.Match[str]) -> str:
+    return '"' + cell[0].replace('"', '""') + '"'

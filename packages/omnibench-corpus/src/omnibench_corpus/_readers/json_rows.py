@@ -29,6 +29,7 @@ def read_json_rows(path: StrPath, head: str, rest: Iterator[str], wanted: Column
     """Read the wanted keys of every object. Other keys are skipped without being decoded."""
     is_array = head.lstrip().startswith("[")
     unit = "item" if is_array else "line"
+    items = []
     if is_array:
         items = _decode(msgspec.json.Decoder(list[msgspec.Raw]), "".join(chain([head], rest)), f"{path}")
         check_count(path, len(items))
@@ -44,6 +45,7 @@ def read_json_rows(path: StrPath, head: str, rest: Iterator[str], wanted: Column
 
     columns: dict[str, list[Any]] = {key: [] for key in names}
     lines = array("L")
+    shared = dict[str, str]().setdefault
     batches = (
         _array_rows(path, items, decoder) if is_array else _line_rows(path, chain([head], rest), decoder)
     )
@@ -51,11 +53,16 @@ def read_json_rows(path: StrPath, head: str, rest: Iterator[str], wanted: Column
         lines.extend(numbers)
         check_count(path, len(lines))
         for key, values in columns.items():
-            values += map(attrgetter(key), rows)
+            cells = map(attrgetter(key), rows)
+            if wanted[key].kind == "terms" and any(map(attrgetter(key), rows)):
+                # The same few terms recur, and would otherwise take as much memory as the text.
+                values += [tuple(map(shared, cell, cell)) if type(cell) is tuple else cell for cell in cells]
+            else:
+                values += cells
     for key in late:
         if columns[key].count(None) == len(lines):
             del columns[key], names[key]
-    return Table(path=path, header=header, names=names, columns=columns, lines=lines, unit=unit)
+    return Table(path=path, header=header, names=names, columns=columns, lines=lines, unit=unit, typed=True)
 
 
 def json_names(head: str) -> list[str]:

@@ -88,7 +88,9 @@ def read_pairs(
                 "a whole recording. Join the chunks of each recording into one row."
             )
         filled(table, "ref", _NO_REFERENCE)
-        columns = table.columns | {"id": table_ids(table)}
+        columns = table.columns
+        columns["id"] = table_ids(table)
+        columns.pop("audio", None)
     else:
         hyp = replace(_HYP, fallbacks=TEXT_NAMES).named(hyp_column)
         sides = [(path, {"text": ref, **details}), (hyp_path, {"text": hyp, **details})]
@@ -129,10 +131,10 @@ def _read_sides(sides: Sequence[tuple[StrPath, Columns]], layout: str | None, en
             tables[side] = parse_table(path, head, rest, wanted)
         else:
             lines[side] = split_lines(path, chain([head] if head else [], rest))
-    for side, own in lines.items():
+    told = {n: layout or tell_layout(sides[n][0], own, lines.get(1 - n, own)) for n, own in lines.items()}
+    for side, its_layout in told.items():
         path, wanted = sides[side]
-        told = layout or tell_layout(path, own, lines.get(1 - side, own))
-        tables[side] = clean_table(parse_lines(path, own, told), wanted)
+        tables[side] = clean_table(parse_lines(path, lines.pop(side), its_layout), wanted)
     return [tables[0], tables[1]]
 
 
@@ -184,7 +186,10 @@ def _refuse_copied_references(hyps: Table) -> None:
 
 def _by_id(refs: Table, hyps: Table) -> tuple[list[str], Iterable[int]]:
     ids = table_ids(refs)
-    rows = {name: row for row, name in enumerate(table_ids(hyps))}
+    theirs = table_ids(hyps)
+    if theirs == ids:
+        return ids, range(len(ids))
+    rows = {name: row for row, name in enumerate(theirs)}
     if rows.keys() != (known := set(ids)):
         strays = {
             f"Only in {refs.path}": [name for name in ids if name not in rows],

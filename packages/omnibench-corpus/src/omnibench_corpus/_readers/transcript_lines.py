@@ -1,6 +1,7 @@
 """Transcripts with one utterance a line: plain lines, Kaldi `text` and sclite `trn`."""
 
 import re
+from array import array
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -21,22 +22,25 @@ _LINES_TO_TELL_BY = 2000
 
 
 def parse_lines(path: StrPath, lines: list[str], layout: str) -> Table:
-    """Return the column `text`, and `id` where the layout has ids."""
+    """Return the column `text`, and `id` where the layout has ids. Uses up `lines`, to save memory."""
     if layout == "lines":
         numbers: Sequence[int] = range(1, len(lines) + 1)
         columns = {"text": lines}
     else:
-        comment = ";;" if layout == "trn" else "\n"
-        numbers = [n for n, line in enumerate(lines, 1) if line.strip() and not line.startswith(comment)]
-        columns = {"id": [], "text": []}
         split = _SPLITTERS[layout]
-        for number in numbers:
+        ids, texts, numbers = [], [], array("L")
+        for at, line in enumerate(lines):
+            if not line or line.isspace() or (layout == "trn" and line.startswith(";;")):
+                continue
             try:
-                name, text = split(lines[number - 1])
+                name, text = split(line)
             except ValueError as error:
-                raise InputError(f"{path}, line {number}: {shown(lines[number - 1])} {error}") from None
-            columns["id"].append(name)
-            columns["text"].append(text)
+                raise InputError(f"{path}, line {at + 1}: {shown(line)} {error}") from None
+            ids.append(name)
+            texts.append(text)
+            numbers.append(at + 1)
+            lines[at] = ""
+        columns = {"id": ids, "text": texts}
     return Table(path=path, header=(), names={key: key for key in columns}, columns=columns, lines=numbers)
 
 
