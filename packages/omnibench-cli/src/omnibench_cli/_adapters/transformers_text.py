@@ -88,7 +88,7 @@ class TextModel:
             attention_mask=torch.ones_like(inputs),
             max_new_tokens=limit,
             streamer=clock,
-            **({} if cache is None else {self._cache_keyword: cache}),
+            **({self._cache_keyword: cache} if self._cache_keyword else {}),
         )
         if cache is not None:
             self._cache, self._cached_ids = cache, ids

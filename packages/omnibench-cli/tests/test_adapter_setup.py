@@ -1,0 +1,125 @@
+"""What the ready adapters refuse before they load or connect, and what needs no engine to check."""
+
+import hashlib
+import runpy
+import socket
+import sys
+import time
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import pytest
+
+from omnibench_cli._adapters.endpoint import Endpoint, locate
+from omnibench_cli._adapters.table import check_adapter, make_host
+from omnibench_cli._adapters.weights import name_model
+from omnibench_producer import Backend, Model
+from omnibench_spec import InputError
+
+LOCAL = "http://127.0.0.1:8080/v1"
+
+
+@pytest.fixture(autouse=True)
+def no_network(monkeypatch):
+    for name in ("getaddrinfo", "gethostbyname", "create_connection"):
+        monkeypatch.setattr(socket, name, lambda *_, **__: pytest.fail("The network was used."))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({}, "'url'"),
+        ({"url": LOCAL, "api_key": "pa55"}, "'api_key'.*--set key_env="),
+        ({"url": LOCAL, "threads": "four"}, "threads: Expected `int"),
+        ({"url": LOCAL, "threads": True}, "threads: Expected `int"),
+        ({"url": LOCAL, "threads": 0}, "threads: Expected `int` >= 1"),
+        ({"url": LOCAL, "revision": 1234567}, "needs quotes"),
+        ({"url": LOCAL, "server": "tgi"}, "'tgi' is not one of llama.cpp, vllm, sglang"),
+        ({"url": LOCAL, "extra": [1]}, "extra: Expected `object"),
+        ({"url": "127.0.0.1:8080"}, "not a valid"),
+        ({"url": "ftp://me:pa55@127.0.0.1"}, "not a valid"),
+        ({"url": "http://me:pa55/word@127.0.0.1"}, "not a valid"),
+        ({"url": "http://localhost:12/pa55@127.0.0.1"}, "not a valid"),
+        ({"url": "http://me:pa55[@127.0.0.1"}, "not a valid"),
+        ({"url": "http://127.0.0.1/pa55 word"}, "not a valid"),
+        ({"url": f"{LOCAL}?key=pa55"}, "cannot hold"),
+    ],
+)
+def test_bad_settings_are_refused_without_quoting_a_secret(settings, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        make_host("openai", "textgen", settings)
+    assert "pa55" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("modality", ["asr", "textgen"])
+def test_another_machine_needs_its_hardware_declared(modality):
+    with pytest.raises(InputError, match="--hardware"):
+        make_host("openai", modality, {"model": "m", "url": "https://gpu.invalid/v1"})
+
+
+def test_only_loopback_is_this_machine():
+    local = ["localhost:1", "LOCALHOST", "127.0.0.2", "[::1]:80", "0.0.0.0", "gpu.invalid@localhost"]
+    remote = ["192.0.2.1", "localhost.invalid", "127.0.0.1.invalid", "localhost@gpu.invalid", "[2001:db8::1]"]
+    assert {locate(f"http://{host}/v1") for host in local} == {"local_server"}
+    assert {locate(f"http://{host}/v1") for host in remote} == {"remote_server"}
+
+
+def test_the_default_key_is_not_taken_for_a_remote_server_without_https(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "k3y-0123456789")
+    taken = [
+        Endpoint(f"{scheme}://gpu.invalid", "route", key_env).holds_secret("k3y-0123456789")
+        for scheme, key_env in [("http", None), ("http", "OPENAI_API_KEY"), ("https", None)]
+    ]
+    assert taken == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("adapter", "modality", "line"),
+    [
+        ("transformers", "textgen", "pip install torch transformers"),
+        ("transformers", "asr", "pip install torch transformers"),
+        ("faster-whisper", "asr", "pip install faster-whisper"),
+    ],
+)
+def test_a_missing_engine_prints_its_install_line(adapter, modality, line):
+    with pytest.MonkeyPatch.context() as patch:
+        for module in ("torch", "transformers", "ctranslate2", "faster_whisper"):
+            patch.setitem(sys.modules, module, None)
+        for module in ("transformers_text", "transformers_speech", "faster_whisper"):
+            patch.delitem(sys.modules, f"omnibench_cli._adapters.{module}", raising=False)
+        with pytest.raises(InputError, match=line):
+            make_host(adapter, modality, {"model": "m"})
+
+
+def test_the_wrong_modality_names_the_adapters_that_fit():
+    with pytest.raises(InputError, match="transformers, openai"):
+        check_adapter("faster-whisper", "textgen")
+
+
+def test_a_folder_is_recorded_by_its_name_and_its_weights(tmp_path, monkeypatch):
+    folder = tmp_path / "private" / "tuned"
+    folder.mkdir(parents=True)
+    for name, content in [("2.safetensors", b"two"), ("1.safetensors", b"one"), ("README.md", b"notes")]:
+        (folder / name).write_bytes(content)
+    monkeypatch.chdir(tmp_path)
+    digest = hashlib.sha256(b"onetwo").hexdigest()
+    assert name_model("private/tuned", folder, "int8") == Model(
+        id="tuned", revision=f"sha256:{digest}", quantization="int8"
+    )
+
+
+@pytest.mark.filterwarnings("ignore:.*found in sys.modules")
+def test_the_clock_is_read_once_the_device_has_finished(monkeypatch):
+    torch, finished = Mock(), []
+    torch.accelerator.synchronize = lambda device: finished.append((device, time.perf_counter()))
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    monkeypatch.setitem(sys.modules, "transformers", Mock())
+    loaded = runpy.run_module("omnibench_cli._adapters.torch_model")["Loaded"](
+        network=SimpleNamespace(device="cuda:1"),
+        model=Model(id="m"),
+        backend=Backend(name="b", device="cuda"),
+    )
+    now = loaded.now()
+    ((device, at),) = finished
+    assert device == "cuda:1"
+    assert now >= at
