@@ -149,6 +149,11 @@ def test_terms_are_kept(write):
     assert list_entries(folder / "t.csv")[0].terms == ("C++", "it is")
 
 
+def test_a_transcript_may_span_lines(write):
+    folder = write({"t.csv": 'path,text,speaker\na.wav,"one\ntwo",ann\n'})
+    assert list_entries(folder / "t.csv")[0].text == "one\ntwo"
+
+
 def test_text_that_first_appears_late_is_kept(write):
     rows = [{"path": f"{n}.wav"} for n in range(300)] + [{"path": "x.wav", "text": "hi"}]
     assert list_entries(write({"t.jsonl": json_lines(rows)}) / "t.jsonl")[-1].text == "hi"

@@ -60,6 +60,7 @@ SAME = {
     "empty last column": CLEAN.replace("\n", ",\n"),
     "trimmed last cell": CLEAN.replace(",,\n", ",\n"),
     "joined files": CLEAN.replace("010,", "\ufeffid,ref,hyp,duration\n010,"),
+    "Markdown fence": "```csv\n" + CLEAN + "```\n",
     "total row": CLEAN + "Total,,,1201.75\n",
     "spreadsheet TSV": rewritten(delimiter="\t"),
     "unquoted TSV": rewritten(delimiter="\t", quoting=csv.QUOTE_NONE, quotechar=None),
@@ -85,6 +86,7 @@ def test_a_named_encoding(read, encoding):
 REFUSED = [
     (CLEAN.encode("cp1252"), "line 4: byte 0xe9.*--encoding"),
     ("id,ref,hyp\n".encode("utf-16-le"), "zero byte.*--encoding"),
+    (b"PK\x03\x04\x14\0\xff", "workbook.*CSV"),
     ("", "empty"),
     ("id,ref,hyp\n", "no samples"),
     ("id,ref,tiny\n1,a,b\n", "--hyp-column.*'tiny'"),
@@ -95,6 +97,7 @@ REFUSED = [
     ("id,ref,hyp\n1,a\n", "line 2.*ends before the column 'hyp'"),
     ('id,ref,hyp\n1,"a,b\n2,c,d\n', "line 2: a cell opens a quote"),
     ('id,ref,hyp\n1,"a,b\n2,c,d\n3,e",f\n', "line 2: a quote opens here and closes on a later line"),
+    ('ref\thyp\tspeaker\n"a\tb\nc"\td\n', "line 2: a quote opens here"),
     ("id,ref,hyp\n1,a,b\n2,a,b\n1,a,b\n2,a,b\n", "repeat: '1', '2'"),
     ("id,ref,hyp\n1,a,b\n,a,b\n", "line 3: 'id' has no value"),
     ('ref,hyp,duration\na,b,"1,234"\n', "line 2: '1,234'"),

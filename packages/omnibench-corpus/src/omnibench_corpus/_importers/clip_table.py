@@ -32,7 +32,7 @@ CLIP_COLUMNS = {
 }
 
 _LOOKS_LIKE_TEXT = re.compile(
-    r"(?:te?xt|transcript|transcription|sentence|caption|wrd|words)s?$|^text", re.IGNORECASE
+    r"(?:(?<!con)te?xt|transcript|transcription|sentence|caption|wrd)s?$|^text", re.IGNORECASE
 )
 
 

@@ -54,7 +54,7 @@ def read_mapping(path: Path, encoding: str) -> dict[str, str]:
     """A file whose lines are an id and then the rest, as most of Kaldi's are."""
     columns = parse_lines(path, split_lines(path, read_blocks(path, encoding)), "kaldi").columns
     check_unique(path, columns["id"])
-    return dict(zip(columns["id"], map(str.strip, columns["text"]), strict=True))
+    return dict(zip(columns["id"], columns["text"], strict=True))
 
 
 def _recordings(path: Path, encoding: str) -> dict[str, Path]:

@@ -24,7 +24,7 @@ def list_table(source: Source) -> list[Clip] | list[Prompt] | None:
     if path is None:
         return None
     head, rest = open_head(path, source.encoding)
-    wanted, build = kind_of_table(path, _names(head))
+    wanted, build = kind_of_table(path, _names(head)) if head.strip() else (CLIP_COLUMNS, table_clips)
     return build(parse_table(path, head, rest, wanted))
 
 

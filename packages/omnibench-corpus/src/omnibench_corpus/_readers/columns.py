@@ -100,7 +100,7 @@ def find_columns(path: StrPath, header: Sequence[str], wanted: Columns) -> dict[
         free = [name for name in header if name not in found.values()]
         matches = matching(free, column)
         if len(matches) > 1 and (
-            column.flag or column.kind == "text" or _plain(matches[0]) == _plain(matches[1])
+            column.flag or column.kind == "text" or plain_name(matches[0]) == plain_name(matches[1])
         ):
             can_choose = column.flag and matches[0] != matches[1]
             fix = f"Choose one with {column.flag}." if can_choose else "Rename or remove all but one."
@@ -121,15 +121,16 @@ def matching(header: Sequence[str], column: Column) -> list[str]:
     """The header's names for a column, best first, whatever their letter case, spaces and dashes."""
     if len(column.names) == 1 and column.required and column.names[0] in header:
         return [name for name in header if name == column.names[0]]
-    plain = list(map(_plain, header))
+    plain = list(map(plain_name, header))
     for rank in (column.names, column.fallbacks):
-        known = [name for name in map(_plain, rank) if name in plain]
+        known = [name for name in map(plain_name, rank) if name in plain]
         if known:
             return [name for each in known for name, key in zip(header, plain, strict=True) if key == each]
     return []
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """A column's name without what people vary in it."""
     return re.sub(r"[\s_\-\u200b]+", "", name).casefold()
 
 

@@ -15,7 +15,7 @@ from msgspec import Struct
 from omnibench_spec import InputError
 from omnibench_spec.limits import MAX_SAMPLES, MAX_TEXT_CHARS
 
-from .columns import Columns, Table, find_columns, matching
+from .columns import Columns, Table, find_columns, plain_name
 from .text import StrPath, check_count, shown
 
 if TYPE_CHECKING:
@@ -43,14 +43,17 @@ def find_header(head: str, wanted: Columns) -> Header:
     """The first row with the required names; failing that, the row that comes closest."""
     best, best_score = Header(names=[], delimiter=",", line=0), (False, 0, 0)
     delimiters = _DELIMITERS
+    known = {key: set(map(plain_name, each.names + each.fallbacks)) for key, each in wanted.items()}
+    required = {key for key, column in wanted.items() if column.required}
     for number, line in enumerate(head.split("\n", _HEADER_LINES)[:_HEADER_LINES], 1):
         if declared := re.match(r'"?sep=([^\w"])', line, re.IGNORECASE):
             delimiters = declared[1] + _DELIMITERS
             continue
         for delimiter in [each for each in delimiters if each in line] or delimiters[0]:
             names = [name.strip() for name in next(_reader([line[:_MAX_HEADER_CHARS]], delimiter), [])]
-            found = [column for column in wanted.values() if matching(names, column)]
-            complete = all(column in found for column in wanted.values() if column.required)
+            plain = set(map(plain_name, names))
+            found = {key for key, its_names in known.items() if its_names & plain}
+            complete = required <= found
             # A title is never as good a header as a row of several cells.
             score = (complete, len(found), min(len(names), 2))
             if score > best_score:
@@ -104,7 +107,7 @@ def _read_cells(
             if not any(row) or row == names:
                 continue
             if len(row) != width or start != end:
-                if not "".join(row).strip():
+                if "".join(row).strip() in ("", "```"):
                     continue
                 _fit(row, header, needed, f"{path}, line {above + start}")
             cells += pick(row)
@@ -126,14 +129,11 @@ def _fit(row: list[str], header: Header, needed: int, where: str) -> None:
     """Pad a row that only lacks optional cells at its end. Refuse one whose cells may have moved."""
     named = max(at for at, name in enumerate(header.names, 1) if name)
     text = header.delimiter.join(row)
-    if "\n" in text and named > 1:
-        # In prose a space follows each comma. Between cells it does not.
-        separator = re.compile(re.escape(header.delimiter) + "(?! )")
-        if all(len(separator.findall(line)) >= max(needed - 1, 1) for line in text.split("\n") if line):
-            raise InputError(
-                f"{where}: a quote opens here and closes on a later line, taking in lines that look like "
-                f"rows of their own. {_QUOTING} If this is one cell, use JSON Lines."
-            )
+    if "\n" in text and _swallows_rows(row, header.delimiter, named):
+        raise InputError(
+            f"{where}: a quote opens here and closes on a later line, taking in lines that look like "
+            f"rows of their own. {_QUOTING} If this is one cell, use JSON Lines."
+        )
     if len(row) > len(header.names) or any(cell.strip() for cell in row[named:]):
         raise InputError(
             f"{where}: {len(row)} cells where the header names {named}: {shown(text)}. {_QUOTING}"
@@ -144,6 +144,16 @@ def _fit(row: list[str], header: Header, needed: int, where: str) -> None:
             f"Give every row all its cells, even empty ones. {_QUOTING}"
         )
     row += [""] * (len(header.names) - len(row))
+
+
+def _swallows_rows(row: list[str], delimiter: str, width: int) -> bool:
+    """Whether a row that spans lines reads as well as several rows with a stray quote in two of them."""
+    if delimiter == "\t":
+        return any("\n" in cell and "\t" in cell for cell in row)
+    # In prose a space follows each comma. Between cells it does not.
+    separator = re.compile(re.escape(delimiter) + "(?! )")
+    lines = filter(None, delimiter.join(row).split("\n"))
+    return width > 1 and all(len(separator.findall(line)) >= width - 1 for line in lines)
 
 
 def _is_total(columns: dict[str, list[str]], wanted: Columns) -> bool:

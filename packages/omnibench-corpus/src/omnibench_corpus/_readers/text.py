@@ -20,6 +20,8 @@ StrPath = str | PathLike[str]
 _CHUNK_BYTES = 2**18
 # Leaves room for blank rows and for cells that span lines.
 _MAX_LINES = 4 * MAX_SAMPLES
+# How zip (and so .xlsx), gzip and Parquet begin. No --encoding would help with these.
+_PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"PAR1\x15")
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -115,6 +117,10 @@ def _decode(path: StrPath, encoding: str) -> Iterator[str]:
     try:
         with Path(path).open("rb") as file:
             while chunk := file.read(_CHUNK_BYTES):
+                if not size and chunk.startswith(_PACKED):
+                    raise InputError(
+                        f"{path}: a workbook, an archive or Parquet, not text. Export it as CSV, or unpack it."
+                    )
                 size += len(chunk)
                 if size > MAX_DOCUMENT_BYTES:
                     raise InputError(

@@ -25,7 +25,7 @@ def parse_lines(path: StrPath, lines: list[str], layout: str) -> Table:
     """Return the column `text`, and `id` where the layout has ids. Uses up `lines`, to save memory."""
     if layout == "lines":
         numbers: Sequence[int] = range(1, len(lines) + 1)
-        columns = {"text": lines}
+        columns = {"text": list(map(str.strip, lines))}
     else:
         split = _SPLITTERS[layout]
         ids, texts, numbers = [], [], array("L")
@@ -136,7 +136,7 @@ def _ambiguous(path: StrPath, why: str, layout: str) -> InputError:
 
 def _split_kaldi(line: str) -> tuple[str, str]:
     name, *text = line.split(None, 1)
-    return name, text[0] if text else ""
+    return name, text[0].rstrip() if text else ""
 
 
 def _split_trn(line: str) -> tuple[str, str]:
