@@ -57,6 +57,23 @@ def test_a_long_mp3_has_no_seams(source, tone, imported):
     assert np.abs(samples - sine(14))[2000:-2000].max() < 0.03
 
 
+@pytest.mark.parametrize("fault", ["no index", "joined"])
+def test_an_mp3_that_would_be_cut_off_is_refused(fault, source, imported):
+    loud_then_silent = np.r_[np.random.default_rng(0).normal(0, 0.2, 44_100), np.zeros(9 * 44_100)]
+    soundfile.write(source / "a.mp3", loud_then_silent, 44_100)
+    data = (source / "a.mp3").read_bytes()
+    (source / "a.mp3").write_bytes(data * 2 if fault == "joined" else data[data.index(b"\xff\xfb", 100) :])
+    with pytest.raises(InputError, match="more audio follows"):
+        imported()
+
+
+def test_an_mp3_without_an_index_at_a_constant_rate(source, tone, imported):
+    mp3 = tone(source / "a.mp3", seconds=30, rate=44_100, bitrate_mode="CONSTANT", compression_level=0.6)
+    data = mp3.read_bytes()
+    mp3.write_bytes(data[data.index(b"\xff\xfb", 100) :] + b"TAG" + bytes(125))
+    assert len(imported()[0]) / 16_000 == pytest.approx(30, abs=0.1)
+
+
 def test_floats_above_full_scale_are_made_quieter(source, tone, imported):
     tone(source / "a.wav", level=3.0, subtype="FLOAT")
     samples, conversions = imported()

@@ -1,10 +1,12 @@
 """Any audio that libsndfile reads, into 16 kHz mono 16-bit WAV. Importing this loads numpy."""
 
+import contextlib
 import functools
 import hashlib
 import io
 import math
 import os
+import re
 import wave
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -28,6 +30,7 @@ _FULL_SCALE = 2**15
 _OVERHANG_S = 0.5
 # What libsndfile gives as the length of a stream whose header states none.
 _UNKNOWN_FRAMES = 2**62
+_SPARE_BYTES = 4096
 _SILENCE_DBFS = -54
 _TOO_LONG = f"longer than the limit of {MAX_CLIP_S // 3600} hours; split it"
 
@@ -88,7 +91,13 @@ def open_audio(audio: Path | bytes) -> soundfile.SoundFile:
     else:
         raise AudioError("no such file")
     try:
-        return _Stream(source)
+        sound = _Stream(source)
+        if sound.format == "MP3" and isinstance(audio, Path):
+            # Through a descriptor, `_left_unread` can see where the decoder stopped.
+            with contextlib.suppress(soundfile.LibsndfileError):
+                sound, by_name = _Stream(os.open(audio, os.O_RDONLY | getattr(os, "O_BINARY", 0))), sound
+                by_name.close()
+        return sound
     except soundfile.LibsndfileError as error:
         raise AudioError(f"cannot be read as audio ({_reason(error)})") from None
     except TypeError:
@@ -135,8 +144,22 @@ def _decoded(sound: soundfile.SoundFile, clip: Clip, dtype: str) -> Iterator[Sam
         yield block
     if sound.format == "FLAC" and sound.frames < _UNKNOWN_FRAMES and done < stated:
         raise AudioError("damaged (it breaks off before its end)")
+    if sound.format == "MP3" and done < wanted and _left_unread(sound):
+        raise AudioError(f"its header ends it at {(first + done) / rate:.2f} s, though more audio follows")
     if clip.end_s is not None and wanted - done > _OVERHANG_S * rate:
         raise AudioError(f"the segment ends at {end_s} s, and the recording at {(first + done) / rate:.2f} s")
+
+
+def _left_unread(mp3: soundfile.SoundFile) -> bool:
+    """Whether more than a few frames follow the place where libsndfile stopped.
+
+    It never reads past the stated length, which for a joined file is that of the first part, and for a
+    variable bit rate without an index is a guess.
+    """
+    if isinstance(mp3.name, str | bytes):
+        return False
+    rest = os.read(mp3.name, _SPARE_BYTES) if isinstance(mp3.name, int) else mp3.name.read(_SPARE_BYTES)
+    return len(rest) == _SPARE_BYTES and re.match(rb"(?s)(TAG.{125})?(\xff[\xe0-\xff]|ID3)", rest) is not None
 
 
 def _mono_16k(sound: soundfile.SoundFile, clip: Clip) -> Iterator[Samples]:
