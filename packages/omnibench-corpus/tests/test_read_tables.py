@@ -212,6 +212,7 @@ def test_segments_of_one_file_are_told_apart_by_offset(read):
         (lambda: "ref,hyp\n" + "x" * 1_000_001 + ",a\n", "line 2.*1,000,000"),
         (lambda: json_lines({"ref": "x" * 1_000_001, "hyp": ""}), "line 1.*1000000.*limit"),
         (lambda: "id,ref,hyp\n" + "x" * 1001 + ",a,b\n", "line 2.*1,000"),
+        (lambda: json.dumps(dict.fromkeys(range(20_001))), "20,000 columns"),
         (lambda: "ref,hyp,terms\na,b," + "x" * 1001, "line 2.*1,000"),
         (lambda: '{"ref": "", "hyp": "", "x": ' + "[" * 200_000 + "]" * 200_000 + "}", "line 1: nested"),
     ],

@@ -72,6 +72,7 @@ def test_usual_kaldi_ids_need_no_flag(read, ids):
         ("05 1\n73 2\n", "05 1\n73 2\n"),
         ("张三_1 你好\n李四_1 再见\n", "张三_1 你好\n李四_1 再见\n"),
         ("call_1 A 0.1 0.2 hi\n" * 3, "call_1 A 0.1 0.2 hi\n" * 3),
+        pytest.param("0" * 9000 + " a\n" + "1" * 9000 + " b\n", "so\nso\n", id="long numbers"),
         ("Q3 was good\n", "Q3 was good\n"),
         ("ann said hi\nbob said no\n", "bob said no\nann said hi\n"),
         ("utta yes\nuttb no\n", "utta yes\nuttb no\n"),

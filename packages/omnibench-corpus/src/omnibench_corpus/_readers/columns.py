@@ -11,6 +11,8 @@ from omnibench_spec.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
 
 from .text import StrPath, shown
 
+_MAX_COLUMNS = 20_000  # more than a spreadsheet has
+
 
 class Column(Struct, frozen=True, kw_only=True):
     """A wanted column.
@@ -89,6 +91,8 @@ class Table(Struct, frozen=True, kw_only=True):
 
 def find_columns(path: StrPath, header: Sequence[str], wanted: Columns) -> dict[str, str]:
     """Map each wanted column that the header has to the header's own name for it."""
+    if len(header) > _MAX_COLUMNS:
+        raise InputError(f"{path}: more than the limit of {_MAX_COLUMNS:,} columns. Give each sample a row.")
     missing = missing_columns(header, wanted)
     if missing:
         raise InputError(

@@ -1,6 +1,7 @@
 """Sample ids: unique, the same on every machine, and never telling where a file lay."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
@@ -53,13 +54,14 @@ def path_ids(paths: Sequence[str]) -> list[str]:
     ids = [_stem(path.rpartition("/")[2]) for path in paths]
     if len(set(ids)) == len(ids):
         return ids
-    folders = {path: _folders(path) for path in paths}
-    names = dict(zip(paths, ids, strict=True))
-    for depth in range(max(map(len, folders.values())) + 1):
-        short = {path: "/".join([*above[:depth][::-1], names[path]]) for path, above in folders.items()}
-        if len(set(short.values())) == len({(above, names[path]) for path, above in folders.items()}):
-            break
-    return [short[path] for path in paths]
+    folders = list(map(_folders, paths))
+
+    def under(depth: int) -> list[str]:
+        return ["/".join([*above[:depth][::-1], name]) for above, name in zip(folders, ids, strict=True)]
+
+    files = len(set(zip(folders, ids, strict=True)))
+    depths = range(max(map(len, folders)) + 1)
+    return under(bisect_left(depths, files, key=lambda depth: len(set(under(depth)))))
 
 
 def check_unique(path: StrPath, ids: Sequence[str]) -> None:

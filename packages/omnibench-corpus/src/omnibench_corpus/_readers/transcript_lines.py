@@ -97,7 +97,7 @@ def _may_be_spoken_numbers(words: list[str]) -> bool:
     if not all(map(_NUMBER.fullmatch, words)) or all(map(_LIBRISPEECH_ID.fullmatch, words)):
         return False
     padded = len(set(map(len, words))) == 1 and all(map(str.isdigit, words)) and min(words)[0] == "0"
-    return not (padded and int(max(words)) < 2 * len(words) + 10)
+    return not (padded and float(max(words)) < 2 * len(words) + 10)
 
 
 def _words_could_be_ids(path: StrPath, firsts: list[str], other: list[str]) -> bool:
