@@ -1,13 +1,42 @@
 """The runs that `bench` keeps in the home, one folder each: `results/<UTC time>-<short id>`."""
 
+import contextlib
+import mmap
 import os
 import re
+import shutil
 import time
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
-from omnibench_spec import InputError
+import msgspec
 
-_FOLDER_NAME = r"\d{8}T\d{6}Z-[0-9a-f]{8}"
+from omnibench_spec import (
+    ARTIFACT_FILE,
+    RESULT_FILE,
+    Identity,
+    InputError,
+    Result,
+    read_artifact,
+    read_result,
+)
+from omnibench_spec.limits import MAX_LINE_BYTES
+
+from ._locks import hold_until_exit, is_held
+from ._standings import Overview
+
+_FOLDER_NAME = r"[0-9]{8}T[0-9]{6}Z-[0-9a-f]{8}"
+
+
+class SavedRun(msgspec.Struct, frozen=True, kw_only=True):
+    """`saved` is a UTC time in ISO 8601. A run without a readable result has no `overview`."""
+
+    id: str
+    saved: str
+    state: Literal["complete", "partial", "running", "unfinished", "damaged"]
+    identity: Identity | None
+    overview: Overview | None = None
 
 
 def _results_folder() -> Path:
@@ -21,27 +50,104 @@ def short_id(folder: Path) -> str:
 
 
 def new_run_folder() -> Path:
-    """A name that no other run has. The folder is not made yet."""
-    return _results_folder() / f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{os.urandom(4).hex()}"
+    """A name that no other run has, claimed by this process. The folder is not made yet."""
+    folder = _results_folder() / f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{os.urandom(4).hex()}"
+    claim(folder)
+    return folder
+
+
+def claim(folder: Path) -> None:
+    """Mark a saved run as going until this process ends. Any other folder is left alone."""
+    if folder.resolve().parent == _results_folder().resolve():
+        hold_until_exit(_claim_file(folder.resolve()))
+
+
+def _claim_file(folder: Path) -> Path:
+    return _results_folder().with_name("running") / folder.name
+
+
+def _is_going(folder: Path) -> bool:
+    """The producer's own lock covers neither the loading of the model nor the scoring, hence the claim."""
+    return any(map(is_held, [_claim_file(folder), *folder.glob("*.inflight")]))
 
 
 def run_folders() -> list[Path]:
     """Every saved run, oldest first."""
-    return sorted(folder for folder in _results_folder().glob("*") if re.fullmatch(_FOLDER_NAME, folder.name))
+    found = _results_folder().glob("*")
+    return sorted(folder for folder in found if re.fullmatch(_FOLDER_NAME, folder.name) and folder.is_dir())
 
 
-def find_run(name: str) -> Path:
+def find_run(name: str, sought: str = "saved run") -> Path:
     """The saved run with this short id, of which the first four digits will do."""
     found = [folder for folder in run_folders() if len(name) >= 4 and short_id(folder).startswith(name)]
     if len(found) > 1:
         raise InputError(f"{name} could be {' or '.join(map(short_id, found))}. Give the whole id.")
     if not found:
-        raise InputError(
-            f"There is no file or saved run {name}. `omnibench results list` shows the saved runs."
-        )
+        raise InputError(f"There is no {sought} {name}. `omnibench results list` shows the saved runs.")
     return found[0]
 
 
 def path_or_run(argument: str | Path) -> Path:
     """A file or folder as given, or else the folder of the saved run with that id."""
-    return Path(argument) if Path(argument).exists() else find_run(str(argument))
+    return Path(argument) if Path(argument).exists() else find_run(str(argument), "file or saved run")
+
+
+def result_at(path: Path) -> Result:
+    """The result in a file or a run's folder. Where a run has none yet, the message says how to get one."""
+    if not (path / RESULT_FILE).exists():
+        if path.is_dir() and _is_going(path):
+            raise InputError(f"The run in {path} is still going. Wait for it.")
+        if (path / ARTIFACT_FILE).exists():
+            raise InputError(
+                f"The run in {path} has no result. Finish it: give its `bench` command again with "
+                f"--out {path} --resume. Or see how far it got: omnibench score {path} --partial"
+            )
+    return read_result(path)
+
+
+def saved_runs() -> list[SavedRun]:
+    """Every saved run, oldest first, whatever its state."""
+    return list(map(_describe, run_folders()))
+
+
+def _describe(folder: Path) -> SavedRun:
+    saved = re.sub(r"(....)(..)(..)T(..)(..)(..)Z.*", r"\1-\2-\3T\4:\5:\6Z", folder.name)
+    run = SavedRun(id=short_id(folder), saved=saved, state="damaged", identity=_declared_identity(folder))
+    with contextlib.suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
+        if _is_going(folder):
+            return msgspec.structs.replace(run, state="running")
+        if not (folder / RESULT_FILE).is_file():
+            return msgspec.structs.replace(run, state="unfinished")
+        overview = _read_overview(folder / RESULT_FILE)
+        state = "complete" if overview.complete else "partial"
+        return msgspec.structs.replace(run, state=state, identity=overview.identity, overview=overview)
+    return run
+
+
+def _declared_identity(folder: Path) -> Identity | None:
+    with contextlib.suppress(OSError, InputError):
+        if (folder / ARTIFACT_FILE).is_file():
+            with (folder / ARTIFACT_FILE).open("rb") as file:
+                return read_artifact(file.readline(MAX_LINE_BYTES)).header.identity
+    return None
+
+
+def _read_overview(path: Path) -> Overview:
+    """In a result laid out as omnibench writes it, the samples are not even read from the disk."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        start, end = data.find(b'\n  "samples": ['), data.rfind(b'\n  "schema_version": ')
+        return msgspec.json.decode(data[:start] + data[end:] if 0 < start < end else data[:], type=Overview)
+
+
+def remove_runs(names: Iterable[str]) -> list[str]:
+    """Remove all of these saved runs or none, and give their ids. A name is an id, never a path."""
+    folders = list(dict.fromkeys(map(find_run, names)))
+    if going := next(filter(_is_going, folders), None):
+        raise InputError(f"The run {short_id(going)} is still going. Stop it, or wait for it.")
+    for folder in folders:
+        if folder.is_symlink():
+            folder.unlink()
+        else:
+            shutil.rmtree(folder)
+        _claim_file(folder).unlink(missing_ok=True)
+    return list(map(short_id, folders))

@@ -6,6 +6,7 @@ from ._alignment import AlignedWord, Confusion, align, align_outputs, alignments
 from ._diff import diff
 from ._edits import RunningRate
 from ._pairs import score_pairs
+from ._ranking import pareto_front, worst_samples
 from ._runs import score
 from ._terms import terms_in
 from ._version import __version__
@@ -22,7 +23,9 @@ __all__ = [
     "alignments",
     "confusions",
     "diff",
+    "pareto_front",
     "score",
     "score_pairs",
     "terms_in",
+    "worst_samples",
 ]

@@ -1,34 +1,49 @@
 """A parity report for people: the verdict, the figures behind it, and the words that differ."""
 
-import itertools
 import unicodedata
 from collections.abc import Iterator
 
 import click
-import msgspec
 
 from omnibench_scorer import align_outputs
 from omnibench_spec import Divergence, ParityReport, Result
 
 from .._figures import UNKNOWN, number, percent, points, seconds
+from .._formats import markdown, markdown_table
+from .._standings import setting_text
 from .._terminal import echo_field, plain
+from .._word_changes import Piece, word_changes
 
 _CONTEXT_WORDS = 3
 _CONTEXT_CHARS = 30
+_PARTED_CHARS = 40
 _MOST_CHANGES = 4
 
 
-def parity_fields(report: ParityReport, baseline: Result, candidate: Result) -> Iterator[tuple[str, str]]:
-    """The figures as labelled lines of raw text."""
+def _fields(
+    report: ParityReport, baseline: Result, candidate: Result, *, words: bool = True
+) -> Iterator[tuple[str, str]]:
     for label, result in (("Baseline", baseline), ("Candidate", candidate)):
         quality = f", WER {percent(result.accuracy.wer.rate)}" if result.accuracy else ""
         failed = f", {result.counts.error:,} failed" if result.counts.error else ""
         yield label, result.identity.model.id + quality + failed
-    for place, difference in enumerate(d for d in report.identity_differences if d.path != "model.id"):
-        values = (
-            msgspec.json.encode(value).decode()[:60] for value in (difference.baseline, difference.candidate)
-        )
-        yield "" if place else "Differs in", f"{difference.path}: {' → '.join(values)}"
+    for place, line in enumerate(setup_changes(report, words=words)):
+        yield "" if place else "Differs in", line
+    yield from parity_figures(report)
+
+
+def setup_changes(report: ParityReport, *, words: bool) -> Iterator[str]:
+    """Where the identities differ, as raw text. Without `words`, text in decode settings is left out."""
+    for difference in report.identity_differences:
+        if difference.path != "model.id":
+            shown = words or not difference.path.startswith("run_profile.decode")
+            path = difference.path if shown else ".".join(difference.path.split(".")[:3])
+            values = (setting_text(v, words=shown)[:60] for v in (difference.baseline, difference.candidate))
+            yield f"{path}: {' → '.join(values)}"
+
+
+def parity_figures(report: ParityReport) -> Iterator[tuple[str, str]]:
+    """The figures as labelled lines of raw text."""
     outputs = report.outputs
     judged = (
         ""
@@ -57,48 +72,49 @@ def parity_fields(report: ParityReport, baseline: Result, candidate: Result) -> 
             yield "Gate", f"{gate.name} fails: {value} against a limit of {gate.limit:g}"
 
 
-def divergence_pieces(divergence: Divergence, baseline: Result) -> list[tuple[str, str]]:
-    """The differing words in context, as (kind, raw text), where kind is `same`, `old` or `new`."""
+def divergence_pieces(divergence: Divergence, baseline: Result) -> list[Piece]:
+    """The differing words in context."""
     old, new = divergence.baseline, divergence.candidate
     if old is None or new is None:
         failed = "both" if old == new else "the baseline" if old is None else "the candidate"
         return [("same", f"{failed} failed")]
     if baseline.scoring.normalizer is None:
         return _parting(divergence, old, new)
-    pieces, changes = [], 0
-    runs = [
-        list(run)
-        for _, run in itertools.groupby(align_outputs(baseline, old, new), lambda w: w.kind == "equal")
-    ]
-    for place, run in enumerate(runs):
-        before, after = ([word for w in run if (word := getattr(w, side))] for side in ("ref", "hyp"))
-        if run[0].kind == "equal":
-            head = before[:_CONTEXT_WORDS] if place else []
-            tail = before[-_CONTEXT_WORDS:] if place < len(runs) - 1 else []
-            pieces.append(
-                ("same", " ".join(before if len(before) <= len(head + tail) else [*head, "…", *tail]))
-            )
-        elif (changes := changes + 1) > _MOST_CHANGES:
-            return [*pieces, ("same", "…")]
-        else:
-            pieces += [(kind, " ".join(words)) for kind, words in (("old", before), ("new", after)) if words]
-    return pieces
+    return word_changes(align_outputs(baseline, old, new), context=_CONTEXT_WORDS, most=_MOST_CHANGES)
 
 
-def _parting(divergence: Divergence, old: str, new: str) -> list[tuple[str, str]]:
+def parting_place(divergence: Divergence, baseline: Result) -> str:
+    """Where two outputs first part, without any of their words."""
+    if divergence.position is None:
+        return "failed"
+    unit = "character" if baseline.scoring.normalizer is None else "word"
+    phases = " against ".join(filter(None, (divergence.baseline_phase, divergence.candidate_phase)))
+    return f"at {unit} {divergence.position}" + (f", {phases}" if phases else "")
 
+
+def _parting(divergence: Divergence, old: str, new: str) -> list[Piece]:
     at = divergence.position or 0
     old, new = (unicodedata.normalize("NFC", text) for text in (old, new))
-    phases = [divergence.baseline_phase, divergence.candidate_phase]
-    where = f"at character {at}" + (f", {' against '.join(filter(None, phases))}" if any(phases) else "")
     shared = ("…" if at > _CONTEXT_CHARS else "") + old[max(0, at - _CONTEXT_CHARS) : at]
-    return [("same", f"({where}) {shared}"), ("old", old[at : at + 40]), ("new", new[at : at + 40])]
+    rests = [(kind, _shortened(text[at:])) for kind, text in (("old", old), ("new", new)) if text[at:]]
+    return [("same", shared), *rests]
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _PARTED_CHARS else text[:_PARTED_CHARS] + "…"
+
+
+def _line(divergence: Divergence, baseline: Result) -> list[Piece]:
+    pieces = divergence_pieces(divergence, baseline)
+    if baseline.scoring.normalizer is None and divergence.position is not None:
+        return [("same", f"({parting_place(divergence, baseline)}) "), *pieces]
+    return pieces
 
 
 def echo_parity(report: ParityReport, baseline: Result, candidate: Result, most: int) -> None:
     outcome, colour = ("PASSED", "green") if report.passed else ("FAILED", "red")
     echo_field(outcome, f"{report.verdict}: {report.reason}", colour)
-    for label, text in parity_fields(report, baseline, candidate):
+    for label, text in _fields(report, baseline, candidate):
         echo_field(label, text, "red" if label == "Gate" else None)
     styles = {"same": ("{}", None), "old": ("[-{}-]", "red"), "new": ("{{+{}+}}", "green")}
     shown = report.divergences[:most]
@@ -110,6 +126,40 @@ def echo_parity(report: ParityReport, baseline: Result, candidate: Result, most:
     for divergence in shown:
         pieces = (
             click.style(styles[kind][0].format(plain(text, 200)), fg=styles[kind][1])
-            for kind, text in divergence_pieces(divergence, baseline)
+            for kind, text in _line(divergence, baseline)
         )
-        click.echo(f"  {click.style(plain(divergence.id, 80), bold=True)}  {' '.join(pieces)}")
+        click.echo(f"  {click.style(plain(divergence.id, 80), bold=True)}  {''.join(pieces)}")
+
+
+def parity_markdown(
+    report: ParityReport, baseline: Result, candidate: Result, most: int, *, words: bool
+) -> str:
+    """A comment for a pull request. Without `words`, it says only where outputs part."""
+    fields = _fields(report, baseline, candidate, words=words)
+    blocks = [
+        f"### omnibench diff: {'PASSED' if report.passed else 'FAILED'} (`{report.verdict}`)",
+        markdown(report.reason),
+        markdown_table(
+            ("Task", markdown(baseline.identity.task.id)),
+            ((label, markdown(text, 300)) for label, text in fields),
+        ),
+    ]
+    if shown := report.divergences[:most]:
+        tags = {"same": "{}", "old": "<del>{}</del>", "new": "<ins>{}</ins>"}
+        rows = [
+            (
+                markdown(divergence.id, 80),
+                "".join(tags[kind].format(markdown(text, 200)) for kind, text in _line(divergence, baseline))
+                if words
+                else parting_place(divergence, baseline),
+            )
+            for divergence in shown
+        ]
+        key = (
+            ", as <del>baseline</del> <ins>candidate</ins>" if words else ". The words of takes are left out"
+        )
+        blocks += [
+            f"{len(shown)} of {len(report.divergences):,} differences{key}:",
+            markdown_table(("Sample", "Difference"), rows),
+        ]
+    return "\n\n".join(blocks) + "\n"

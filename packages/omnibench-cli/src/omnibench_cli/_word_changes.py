@@ -1,0 +1,82 @@
+"""An alignment cut down to its changes and a few words around them."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from omnibench_scorer import AlignedWord
+
+Piece: TypeAlias = tuple[str, str]
+"""A kind, which is `same`, `old` or `new`, and raw text. Pieces carry their own spaces."""
+
+# One character of Thai, Lao, Tibetan, Myanmar, Khmer, Chinese or Japanese, which the normalizers count as a word.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+)
+_CHARACTERS_A_WORD = 3
+
+
+def word_changes(steps: Sequence[AlignedWord], *, context: int, most: int) -> list[Piece]:
+    """The first `most` changes, with `context` words on either side of each."""
+    runs = [
+        (equal, [step for cluster in clusters for step in cluster])
+        for equal, clusters in itertools.groupby(
+            _clusters(steps), lambda cluster: all(step.kind == "equal" for step in cluster)
+        )
+    ]
+    parts: list[tuple[str, list[str]]] = []
+    changes = 0
+    for place, (equal, run) in enumerate(runs):
+        old, new = [s.ref for s in run if s.ref], [s.hyp for s in run if s.hyp]
+        if equal:
+            room = context * (_CHARACTERS_A_WORD if _UNSPACED.fullmatch(old[0]) else 1)
+            parts.append(("same", _ends(old, room if place else 0, room if place < len(runs) - 1 else 0)))
+        elif (changes := changes + 1) > most:
+            parts.append(("same", [] if "…" in parts[-1][1][-1:] else ["…"]))
+            break
+        else:
+            parts += [("old", old), ("new", new)]
+    pieces, last = [], ""
+    for kind, words in parts:
+        if words:
+            if last and _apart(last, words[0]):
+                pieces.append(("same", " "))
+            pieces.append((kind, _written(words)))
+            last = words[-1]
+    return pieces
+
+
+def _clusters(steps: Sequence[AlignedWord]) -> Iterator[list[AlignedWord]]:
+    """A vowel or tone mark counts as a word in Thai, but can be drawn only on its letter."""
+    cluster: list[AlignedWord] = []
+    for step in steps:
+        if cluster and not (_is_mark(step.ref) or _is_mark(step.hyp)):
+            yield cluster
+            cluster = []
+        cluster.append(step)
+    if cluster:
+        yield cluster
+
+
+def _is_mark(word: str | None) -> bool:
+    # The "am" of Thai and Lao is a letter to Unicode, and still sits on the one before it.
+    return word is not None and len(word) == 1 and (unicodedata.category(word)[0] == "M" or word in "ำຳ")
+
+
+def _ends(words: list[str], head: int, tail: int) -> list[str]:
+    cut = len(words) - tail
+    while 0 < cut < len(words) and _is_mark(words[cut]):
+        cut -= 1
+    while head < cut and _is_mark(words[head]):
+        head += 1
+    return words if cut <= head + 1 else [*words[:head], "…", *words[cut:]]
+
+
+def _apart(before: str, after: str) -> bool:
+    return not (_UNSPACED.fullmatch(before) and _UNSPACED.fullmatch(after))
+
+
+def _written(words: Sequence[str]) -> str:
+    return words[0] + "".join(" " * _apart(a, b) + b for a, b in itertools.pairwise(words))
