@@ -1,0 +1,36 @@
+/// How one run is conducted.
+public struct RunOptions: Sendable {
+    /// Unrecorded calls before the first sample. A cold/warm task has none.
+    public var warmup: Int
+    /// Reset the cache before every sample.
+    public var allCold: Bool
+    /// Run only one part of the dataset.
+    public var shard: Shard?
+    /// Continue the artifact where it exists.
+    public var resume: Bool
+    /// When resuming, run its failed samples again.
+    public var retryErrors: Bool
+    /// What the host took to load its model.
+    public var loadSeconds: Double?
+
+    public init(
+        warmup: Int = 1, allCold: Bool = false, shard: Shard? = nil, resume: Bool = false,
+        retryErrors: Bool = false, loadSeconds: Double? = nil
+    ) {
+        self.warmup = warmup
+        self.allCold = allCold
+        self.shard = shard
+        self.resume = resume
+        self.retryErrors = retryErrors
+        self.loadSeconds = loadSeconds
+    }
+}
+
+/// A record that has just landed, and how far the run has come.
+public struct RunProgress: Sendable {
+    public let outcome: Outcome
+    /// Samples with a record, those of earlier turns included.
+    public let completed: Int
+    /// Samples in the run.
+    public let total: Int
+}

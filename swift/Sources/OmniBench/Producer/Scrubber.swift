@@ -1,0 +1,136 @@
+import Foundation
+
+/// Keeps paths, addresses, names and secrets out of artifacts, which people share.
+public struct Scrubber: Sendable {
+    private let secrets: [String]
+    private let names: [String]
+
+    /// Knows this machine's names, the environment's secrets, and any further `secrets`.
+    public init(secrets: [String] = []) {
+        self.init(
+            secrets: secrets, environment: ProcessInfo.processInfo.environment, hostName: Machine.hostName)
+    }
+
+    init(secrets: [String], environment: [String: String], hostName: String) {
+        let inherited = environment.filter { $0.value.isLonger(than: 7) && Self.isSecret($0.key) }.values
+        let known = Set((secrets.filter { $0.isLonger(than: 3) } + inherited).map(ExactString.init))
+        self.secrets = known.map { (-$0.string.unicodeScalars.count, $0) }.sorted(by: <).map(\.1.string)
+        let users = ["LOGNAME", "USER", "LNAME", "USERNAME"].compactMap { environment[$0] }
+        let user = users.first { !$0.isEmpty } ?? NSUserName()
+        names = [hostName, String(hostName.prefix { $0 != "." }), user].filter { !$0.isEmpty }
+    }
+
+    /// The values whose names, such as `api_key`, say that they are secret.
+    static func secrets(in value: JSONValue, named name: String = "") -> [String] {
+        switch value {
+        case .object(let members):
+            members.flatMap { secrets(in: $0.value, named: isSecret(name) ? name : $0.key) }
+        case .array(let items): items.flatMap { secrets(in: $0, named: name) }
+        case .string(let text) where isSecret(name): [text]
+        case .integer(let number) where isSecret(name): [String(number)]
+        default: []
+        }
+    }
+
+    /// An error's text, fit to share.
+    public func message(_ text: String) -> String {
+        var text = Self.withoutPlaces(hidingSecrets(text).truncated(to: 2 * Limits.messageCharacters))
+        for (pattern, template) in Patterns.inMessages { text = pattern.replacing(in: text, with: template) }
+        for name in names where text.range(of: name, options: .literal) != nil {
+            let word = "(?<![A-Za-z0-9])\(NSRegularExpression.escapedPattern(for: name))(?![A-Za-z0-9])"
+            text = Pattern(word).replacing(in: text, with: "<name>")
+        }
+        return text.truncated(to: Limits.messageCharacters)
+    }
+
+    /// A declared value, fit to share. Of a path, the last part stays.
+    package func setting(_ value: JSONValue, named name: String = "") throws -> JSONValue {
+        switch value {
+        case .object(let members):
+            let isSecret = Self.isSecret(name)
+            let scrubbed = JSONObject(
+                try members.map {
+                    (shareable($0.key), try setting($0.value, named: isSecret ? name : $0.key))
+                })
+            guard scrubbed.count == members.count else {
+                throw InputError("Two keys of a setting are the same without their paths. Rename one.")
+            }
+            return .object(scrubbed)
+        case .array(let items): return .array(try items.map { try setting($0, named: name) })
+        case .null, .bool: return value
+        case _ where Self.isSecret(name): return "<secret>"
+        case .string where Patterns.addressName.occurs(in: Self.words(name)): return "<address>"
+        case .string(let text): return .string(shareable(text))
+        case .integer, .number: return value
+        }
+    }
+
+    private func shareable(_ text: String) -> String {
+        guard Patterns.leadingPath.occurs(in: text), !text.utf8.contains(0x0A) else {
+            return Self.withoutPlaces(hidingSecrets(text))
+        }
+        let last = text.unicodeScalars.split { $0 == "/" || $0 == "\\" }.last.map(String.init) ?? ""
+        return names.contains(last) ? "<name>" : hidingSecrets(last)
+    }
+
+    private func hidingSecrets(_ text: String) -> String {
+        secrets.reduce(text) { $0.replacingOccurrences(of: $1, with: "<secret>", options: .literal) }
+    }
+
+    private static func withoutPlaces(_ text: String) -> String {
+        Patterns.inSettings.reduce(text) { $1.0.replacing(in: $0, with: $1.1) }
+    }
+
+    private static func isSecret(_ name: String) -> Bool {
+        let name = words(name)
+        return Patterns.secretName.occurs(in: name) && !Patterns.decodingToken.occurs(in: name)
+    }
+
+    /// `clientSecret` is as secret as `client_secret`.
+    private static func words(_ name: String) -> String {
+        Patterns.camelCase.replacing(in: name, with: "$1_$2")
+    }
+}
+
+private enum Patterns {
+    static let camelCase = Pattern("([a-z0-9])([A-Z])")
+    static let secretName = Pattern(
+        #"(?i)(?:^|[_.\-]|api|access|auth|secret)"#
+            + #"(?:key|token|password|passwd|secret|auth|authorization|credentials?)$"#)
+    static let decodingToken = Pattern(
+        #"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min)_token$"#)
+    static let addressName = Pattern(
+        #"(?i)(?:^|[_.\-])(?:host|host_?name|server|endpoint|address|user|user_?name)$"#)
+
+    // Folders may hold spaces, so a path runs to the last separator before a quote or the line's end.
+    private static let path =
+        #"(?<![^\s'"`=(\[\{,\:;])(?:(?:~[^\s/\\]*|[A-Za-z]:)[/\\]+(?:[^\n'"]*[/\\])?"#
+        + #"|(?:/|\\\\)[^\s'"][^\n'"]*[/\\]|/(?=[^\s/'"]+\.))"#
+    static let leadingPath = Pattern(#"\A"# + path)
+
+    static let inSettings = [
+        (Pattern(#"(?<![A-Za-z0-9+.\-])[A-Za-z][A-Za-z0-9+.\-]*://[^\s'"<>]+"#), "<url>"),
+        (Pattern(#"(?i)\bbearer\s+[^\s'"]{8,}"#), "<secret>"),
+        (Pattern(#"\b(?:sk-|hf_)[A-Za-z0-9_*\-]{16,}"#), "<secret>"),
+        (Pattern(path), "…/"),
+    ]
+
+    static let inMessages = [
+        (
+            Pattern(#"(?i)(key|token|password|secret)(['"]?\s*=\s*|['"]\s*:\s*)['"]?[^\s'",]+['"]?"#),
+            "$1=<secret>"
+        ),
+        (Pattern(#"(?i)\bhost(?:name)?\s*=\s*['"]?[^\s'",]+['"]?"#), "host=<address>"),
+        // Swift prints an error's fields as `label: "value"`.
+        (Pattern(#"(?i)(key|token|password|secret): (?:Optional\()?"(?:[^"\\]|\\.)*""#), "$1: <secret>"),
+        (Pattern(#"(?i)(host|hostname): (?:Optional\()?"[^"]*""#), "$1: <address>"),
+        (
+            Pattern(
+                #"\b(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?\b|(?<![\w.\-])[A-Za-z][\w\-]*(?:\.[\w\-]+)+:\d{2,5}\b"#),
+            "<address>"
+        ),
+        // Where an object or a private type lay differs from run to run.
+        (Pattern(#"\b0x[0-9A-Fa-f]{8,}\b"#), "0x…"),
+        (Pattern(#"\(unknown context at \$[0-9a-f]+\)\."#), ""),
+    ]
+}

@@ -1,0 +1,47 @@
+// So that a host needs no second import to name its files.
+@_exported import struct Foundation.URL
+
+/// What a ``Producer`` runs. Conform to ``Transcriber`` or ``Generator``, or to both.
+///
+/// Calls come one at a time. An actor can hold a model that is not `Sendable`.
+public protocol InferenceHost: Sendable {}
+
+/// A host that turns speech into text.
+public protocol Transcriber: InferenceHost {
+    /// `language` is a BCP 47 tag. What this throws becomes the sample's error record.
+    func transcribe(_ audio: Audio, language: String, task: BenchmarkTask) async throws -> Transcript
+}
+
+/// A host that generates text.
+public protocol Generator: CacheResetting {
+    /// Generates at most `task.maxTokens` tokens. What this throws becomes the sample's error record.
+    func generate(_ prompt: String, task: BenchmarkTask) async throws -> Generation
+}
+
+/// A host with a cache. Every ``Generator`` is one, and a ``Transcriber`` may be.
+public protocol CacheResetting: InferenceHost {
+    /// Makes sure that the next call reuses nothing of earlier ones.
+    func resetCache() async throws
+}
+
+/// What a recognizer heard, untouched.
+public struct Transcript: Sendable {
+    public var text: String
+    public var backendNative: BackendNative?
+
+    public init(text: String, backendNative: BackendNative? = nil) {
+        self.text = text
+        self.backendNative = backendNative
+    }
+}
+
+/// What a model generated, without the prompt.
+public struct Generation: Sendable {
+    public var text: String
+    public var backendNative: BackendNative?
+
+    public init(text: String, backendNative: BackendNative? = nil) {
+        self.text = text
+        self.backendNative = backendNative
+    }
+}

@@ -1,0 +1,56 @@
+/// One sample of a dataset.
+public struct Input: Sendable {
+    public enum Content: Sendable {
+        case audio(Clip)
+        case prompt(String)
+    }
+
+    /// A 16 kHz, mono, 16-bit WAV file.
+    public struct Clip: Sendable {
+        /// Relative to the manifest.
+        public let path: String
+        public let durationSeconds: Double
+        public let speaker: String?
+    }
+
+    /// Compare ids by their `utf8`: two may differ only by Unicode normalization.
+    public let id: String
+    /// The SHA-256 of the clip's PCM samples, or of the prompt.
+    public let sha256: String
+    public let content: Content
+    /// Names the prompts that share a prefix.
+    public let prefixGroup: String?
+
+    var modality: BenchmarkTask.Modality {
+        if case .audio = content { .speech } else { .text }
+    }
+}
+
+extension Input: SpecDecodable {
+    private enum Tag: String, CaseIterable { case audio, prompt }
+
+    init(fields: inout Fields) throws {
+        id = try fields.take("id").name()
+        sha256 = try fields.take("sha256").digest()
+        switch try fields.take("type").choice() as Tag {
+        case .audio:
+            content = .audio(try Clip(fields: &fields))
+            prefixGroup = nil
+        case .prompt:
+            content = .prompt(try fields.take("prompt").text(upTo: Limits.textCharacters))
+            prefixGroup = try fields.take("prefix_group").nullable?.text()
+        }
+    }
+}
+
+extension Input.Clip: SpecDecodable {
+    private static let safePath = Pattern(#"\Aaudio/[A-Za-z0-9_][A-Za-z0-9_.\-]*\.wav\z"#)
+
+    init(fields: inout Fields) throws {
+        let field = try fields.take("path")
+        path = try field.text(upTo: 200)
+        guard Self.safePath.occurs(in: path) else { throw field.expected("a path such as `audio/0001.wav`") }
+        durationSeconds = try fields.take("duration_s").number(upTo: Limits.clipSeconds)
+        speaker = try fields.take("speaker").nullable?.text()
+    }
+}

@@ -1,0 +1,54 @@
+import Foundation
+import Testing
+
+@testable import OmniBench
+
+struct PrivacyTests {
+    let scrubber = Scrubber(
+        secrets: [], environment: ["LOGNAME": "alice", "SERVICE_API_KEY": "s3cr3t-value"],
+        hostName: "desk7.corp.example")
+
+    @Test(arguments: [
+        ("No such file: '/home/bob/My Models/tiny.bin'", "No such file: '…/tiny.bin'"),
+        ("/home/alice is full", "…/<name> is full"),
+        ("POST https://bob:pw@gpu.example/v1 failed", "POST <url> failed"),
+        ("alice on desk7 used s3cr3t-value", "<name> on <name> used <secret>"),
+        (#"denied(apiKey: "zzz", host: "gpu")"#, "denied(apiKey: <secret>, host: <address>)"),
+        ("App.(unknown context at $55d0c0de).Stage.decode", "App.Stage.decode"),
+        ("3/4 of the input/output had token </s>", "3/4 of the input/output had token </s>"),
+    ])
+    func messages(text: String, shared: String) {
+        #expect(scrubber.message(text) == shared)
+    }
+
+    @Test func settingsLoseWhatIsPrivateAndNothingElse() throws {
+        let kept: JSONValue = ["maxTokens": 8, "eosToken": "</s>", "suffix": "/no_think", "repo": "org/tiny"]
+        #expect(try scrubber.setting(kept) == kept)
+        let declared: JSONValue = [
+            "clientSecret": "x", "credentials": ["pin": 1234], "serverHost": "gpu",
+            "lora": ["/home/bob/a.bin": 1],
+        ]
+        let shared: JSONValue = [
+            "clientSecret": "<secret>", "credentials": ["pin": "<secret>"], "serverHost": "<address>",
+            "lora": ["a.bin": 1],
+        ]
+        #expect(try scrubber.setting(declared) == shared)
+        #expect(throws: InputError.self) { try scrubber.setting(["/a/b/x": 1, "/a/c/x": 2]) }
+    }
+
+    @Test func nothingPrivateReachesAnArtifact() async throws {
+        enum Failure: Error { case unreadable(URL, String) }
+        let box = try Sandbox(clips: 2)
+        let host = Recognizer { number in
+            if number == 0 { throw Failure.unreadable(box.clip(0), "hunter22") }
+            return Transcript(text: try String(contentsOf: box.clip(9), encoding: .utf8))
+        }
+        let producer = try makeProducer(
+            model: "/home/bob/tiny/", decode: ["headers": ["api_key": "hunter22"]])
+        try await box.run(host, producer: producer)
+        let text = try String(contentsOf: box.out, encoding: .utf8)
+        #expect(
+            try box.kinds() == ["exception", "exception"] && box.artifact.header.identity.model.id == "tiny")
+        #expect(!["hunter22", "bob", box.root.lastPathComponent].contains(where: text.contains))
+    }
+}
