@@ -58,7 +58,8 @@ def convert(clip: Clip, target: Path) -> Converted:
     """Write `clip` to `target`. Where a peak would pass full scale, the whole clip is made quieter."""
     audio = clip.audio if isinstance(clip.audio, Path) else clip.audio()
     try:
-        with open_audio(audio) as sound:
+        # Samples that are not numbers are refused below, and need no warning as well.
+        with open_audio(audio) as sound, np.errstate(invalid="ignore", over="ignore"):
             steps = _steps(sound, clip)
             if (sound.samplerate, sound.channels, sound.subtype) == (SAMPLE_RATE, 1, "PCM_16"):
                 return _write(_decoded(sound, clip, "int16"), target, steps)
