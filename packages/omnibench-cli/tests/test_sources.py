@@ -1,9 +1,6 @@
 """Takes, the read-aloud set and local copies of the public sets, through `omnibench bench`."""
 
 import json
-import os
-import subprocess
-import sys
 import wave
 from pathlib import Path
 
@@ -21,21 +18,10 @@ class Host:
 """
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("OMNIBENCH_HOME", str(tmp_path / "home"))
+@pytest.fixture(autouse=True)
+def host(shell, monkeypatch):
+    monkeypatch.chdir(shell.folder)
     Path("host.py").write_text(HOST)
-
-    def run(line, status=0):
-        command = [sys.executable, "-m", "omnibench_cli", *line.split()]
-        if line.startswith("bench"):
-            command += ["--adapter", "host:Host"]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8")
-        assert done.returncode == status, done.stderr
-        return json.loads(done.stdout) if "--json" in line else done.stderr if status else done.stdout
-
-    return run
 
 
 def save(files):
@@ -63,53 +49,55 @@ TAKES = {
 }
 
 
-def test_consensus_is_a_distance_and_never_an_error_rate(run):
+def test_consensus_is_a_distance_and_never_an_error_rate(shell):
     save(TAKES)
-    assert "1 half-written" in run("prepare asr.takes.consensus.v1 --source takes --out kept")
-    summary = run("bench kept --out run")
+    assert "1 half-written" in shell("prepare asr.takes.consensus.v1 --source takes --out kept").stdout
+    summary = shell("bench kept --out run --adapter host:Host").stdout
     result = json.loads(Path("run/result.json").read_bytes())
     assert result["accuracy"] is None
     assert (result["consensus"]["distance"], result["consensus"]["agreement"]) == (1 / 8, 1 / 2)
     assert "WER" not in summary
 
 
-def test_latency_is_speed_alone(run):
+def test_latency_is_speed_alone(shell):
     save(TAKES)
-    result = run("bench asr.takes.latency.v1 --source takes --language de --json")
+    result = shell.json("bench asr.takes.latency.v1 --source takes --language de --adapter host:Host")
     assert (result["accuracy"], result["consensus"], result["counts"]["ok"]) == (None, None, 2)
     assert result["identity"]["task"]["language"] == "de"
 
 
-def test_a_take_at_another_rate_is_refused_and_imports(run):
+def test_a_take_at_another_rate_is_refused_and_imports(shell):
     save({"takes/1/a.wav": 44_100, "takes/1/text.txt": "ask Ada about Kafka"})
-    assert "a.wav: found 44100 Hz" in run("bench asr.takes.consensus.v1 --source takes", 2)
-    result = run("bench --from takes --language en --reference-kind consensus --json")
+    assert (
+        "a.wav: found 44100 Hz"
+        in shell("bench asr.takes.consensus.v1 --source takes --adapter host:Host", 2).stderr
+    )
+    result = shell.json("bench --from takes --language en --reference-kind consensus --adapter host:Host")
     assert result["consensus"]["agreement"] == 1
 
 
-def test_recordings_are_scored_for_words_and_terms(run):
+def test_recordings_are_scored_for_words_and_terms(shell):
     save({"a.wav": 48_000, "p.txt": "Ask Ada about Redis.", "t.txt": "Ada\nRedis\nKafka"})
-    run("read-aloud add a.wav --passage p.txt --terms t.txt")
-    result = run("bench asr.read_aloud.en.v1 --json")
+    shell("read-aloud add a.wav --passage p.txt --terms t.txt")
+    result = shell.json("bench asr.read_aloud.en.v1 --adapter host:Host")
     assert errors(result) == (1, 4)
     assert [result["accuracy"]["terms"][key] for key in ("survived", "total", "invented")] == [1, 2, 1]
-    assert run("bench asr.known_words.en.v1 --json")["counts"]["ok"] == 12
+    assert shell.json("bench asr.known_words.en.v1 --adapter host:Host")["counts"]["ok"] == 12
 
     stored = next(Path("home/read-aloud").rglob("audio.wav"))
     stored.write_bytes(stored.read_bytes()[:-1] + b"\x01")
-    assert "is damaged" in run("bench asr.read_aloud.en.v1", 2)
+    assert "is damaged" in shell("bench asr.read_aloud.en.v1 --adapter host:Host", 2).stderr
 
 
-def test_a_copy_of_fleurs(run):
+def test_a_copy_of_fleurs(shell):
     save({"en_us/test/7.wav": 16_000, "en_us/test.tsv": "1\t7.wav\tAsk Ada, please.\tx\tx |\t16000\tMALE\n"})
-    assert errors(run("bench asr.fleurs.en.v1 --source en_us --json")) == (2, 3)
+    assert errors(shell.json("bench asr.fleurs.en.v1 --source en_us --adapter host:Host")) == (2, 3)
 
 
-def test_a_copy_of_librispeech(run):
-    if "OMNIBENCH_TEST_DATA" not in os.environ:
-        pytest.skip("OMNIBENCH_TEST_DATA is not set")
-    Path("copy").symlink_to(Path(os.environ["OMNIBENCH_TEST_DATA"], "librispeech-test-other"))
-    task = "asr.librispeech.test_other.en.v1 --source copy --json"
-    dataset = run(f"bench {task}")["identity"]["dataset"]
+def test_a_copy_of_librispeech(shell, reference_data):
+    Path("copy").symlink_to(reference_data / "librispeech-test-other")
+    task = "asr.librispeech.test_other.en.v1 --source copy"
+    dataset = shell.json(f"bench {task} --adapter host:Host")["identity"]["dataset"]
     assert (dataset["samples"], round(dataset["audio_s"], 2)) == (50, 381.53)
-    assert len({sample["speaker"] for sample in run(f"prepare {task} --limit 5 --out five")["samples"]}) == 5
+    five = shell.json(f"prepare {task} --limit 5 --out five")["samples"]
+    assert len({sample["speaker"] for sample in five}) == 5
