@@ -86,11 +86,18 @@ def rate_interval(
     if len(words) < 2 or not total:
         return None
     rate = sum(errors) / total
-    half = half_width(_residuals(errors, words, speakers))
+    residuals = _residuals(errors, words, speakers)
+    half = half_width(residuals)
     p = min(rate, 1)
     shift = Z**2 * (0.5 - p) / (total + Z**2)
     spread = Z * math.sqrt(total * p * (1 - p) + Z**2 / 4) / (total + Z**2)
-    return [max(0.0, rate - max(half, spread - shift)), rate + max(half, spread + shift)]
+    return [max(0.0, rate - max(half, spread - shift)), rate + max(half + _skew_allowance(residuals), spread + shift)]
+
+
+def _skew_allowance(residuals: Sequence[float]) -> float:
+    """Johnson's correction for a long upper tail: most samples have few errors, and a few have many."""
+    squares, cubes = math.fsum([r * r for r in residuals]), math.fsum([r * r * r for r in residuals])
+    return max(0.0, (2 * Z**2 + 1) / 6 * cubes / squares) if squares else 0.0
 
 
 def difference_interval(

@@ -57,6 +57,11 @@ class TermMatcher:
             counts[term] = counts.get(term, 0) + 1
         return counts
 
+    def in_order(self, text: str) -> list[str]:
+        """The terms that occur, by where each first does."""
+        spaced = f" {' '.join(self._words(text))} "
+        return sorted(self.count(text), key=lambda term: spaced.find(f" {' '.join(self._words(term))} "))
+
     def _words(self, text: str) -> list[str]:
         if "'" in text or "‘" in text:
             text = self._unquote(_inside, text)

@@ -14,7 +14,7 @@ MOST_MISSED = 100
 
 def terms_in(text: str, vocabulary: Iterable[str]) -> list[str]:
     """The vocabulary's terms that stand in `text` as whole words, once each, in the text's order."""
-    return list(TermMatcher(vocabulary).count(text))
+    return TermMatcher(vocabulary).in_order(text)
 
 
 def holds_answer(output: str | None, answer: str) -> bool:

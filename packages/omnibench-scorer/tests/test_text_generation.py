@@ -1,0 +1,100 @@
+import pytest
+
+from omnibench_scorer import score
+
+
+def call(phase, ttft_s, reused, **more):
+    times = {
+        "ttft_s": ttft_s,
+        "prefill_s": ttft_s,
+        "decode_s": 1.0,
+        "generated_tokens": 11,
+        "prompt_tokens": 500,
+    }
+    return {**times, "reused_tokens": reused, **({"phase": phase} if phase else {}), **more}
+
+
+@pytest.fixture
+def scored(scripted):
+    return lambda rows: score(*scripted(rows, "answer", "textgen"))
+
+
+def codes(result):
+    return {finding.code: finding.sample_ids for finding in result.findings}
+
+
+def test_known_times_give_the_figures_worked_out_by_hand(scored):
+    result = scored(
+        [
+            call("cold", 1.0, 0, group="a", text="Yes, it is."),
+            call("warm", 0.1, 480, group="a", text="yesterday", generated_tokens=31),
+            call("warm", 0.3, 480, group="a", text="YES", generated_tokens=1, decode_s=5.0),
+            call("cold", 3.0, 3, group="b", text="yes"),
+            call("warm", 0.2, 480, group="b", text="no", decode_s=2.0),
+        ]
+    )
+    cache, speed = result.cache, result.speed
+    assert (cache.cold_ttft_s, cache.warm_ttft_s, cache.ttft_speedup, cache.hit_rate) == (2, 0.2, 10, 1)
+    assert cache.cold_verified is True
+    assert speed.tok_per_s == (10 + 30 + 10 + 10) / (1 + 1 + 1 + 2)
+    assert speed.prefill_tok_per_s == (500 + 497) / (1 + 3)
+    assert (speed.ttft_s.p50, speed.rtfx) == (0.3, None)
+    assert (result.answers.accuracy, result.answers.cold, result.answers.warm) == (3 / 5, 1, 1 / 3)
+    assert [row.ttft_speedup for row in result.breakdowns.prefix_group] == pytest.approx([5, 15])
+    assert result.findings == []
+
+
+def test_a_cache_that_an_earlier_run_filled_gives_no_speed_up(scored):
+    result = scored([call("cold", 0.02, 499), call("warm", 0.01, 499), call("warm", 0.01, 498)])
+    cache = result.cache
+    assert (cache.cold_verified, cache.cold_ttft_s, cache.warm_ttft_s, cache.ttft_speedup) == (
+        False,
+        None,
+        None,
+        None,
+    )
+    assert result.speed.prefill_tok_per_s is None
+    assert codes(result) == {
+        "cold_sample_reused_cache": ["s0000"],
+        "warm_sample_was_repeat": ["s0001", "s0002"],
+    }
+
+
+def test_only_the_false_cold_sample_is_left_out(scored):
+    cache = scored(
+        [
+            call("cold", 1.0, 50, group="a"),
+            call("cold", 0.1, 51, group="b"),
+            call("warm", 0.5, 400, group="b"),
+        ]
+    ).cache
+    assert (cache.cold_verified, cache.ttft_speedup) == (False, 2)
+
+
+def test_a_silent_host_is_taken_at_its_word(scored):
+    cache = scored([call("cold", 1.0, None), call("warm", 0.25, None)]).cache
+    assert (cache.cold_verified, cache.hit_rate, cache.ttft_speedup) == (None, None, 4)
+    speed = scored([{"phase": "cold"}, {"phase": "warm"}]).speed
+    assert (speed.ttft_s, speed.tok_per_s, speed.prefill_tok_per_s) == (None, None, None)
+
+
+def test_template_tokens_are_no_hit(scored):
+    result = scored([call("cold", 1.0, 0), call("warm", 1.0, 3, cache_hit=True)])
+    assert (result.cache.hit_rate, list(codes(result))) == (0, ["warm_sample_missed_cache"])
+
+
+def test_rates_by_prompt_length_count_only_tokens_that_were_computed(scored):
+    result = scored(
+        [
+            call(None, 1.0, 100, prompt="x" * 512),
+            call(None, 2.0, 0, prompt="x" * 513),
+            call(None, 0.01, 499, prompt="x" * 600),
+        ]
+    )
+    rows = [(row.max_chars, row.ttft_s, row.prefill_tok_per_s) for row in result.breakdowns.prompt_length]
+    assert rows == [(512, 1, 400), (1024, 2, 250)]
+    assert (result.cache, codes(result)) == (None, {"prompt_was_cached": ["s0002"]})
+
+
+def test_times_in_milliseconds_are_a_finding(scored):
+    assert list(codes(scored([call(None, 815.0, 0, latency_s=2.0)]))) == ["timing_exceeds_latency"]
