@@ -1,5 +1,7 @@
 """The saved runs as tables: for the terminal, a pull request, a spreadsheet or a program."""
 
+import shutil
+import sys
 from collections.abc import Iterator, Sequence
 
 import click
@@ -24,9 +26,10 @@ from ._standings import (
     measured,
     setup_names,
 )
-from ._terminal import echo_table, plain
+from ._terminal import echo_table, plain, width
 
-_MOST_CHARS = 100
+_MOST_CHARS = 120
+_SAVED = "Saved (UTC)"
 _FIELDS = (
     *("id", "saved", "state", "failed", "findings", "model", "setup", "hardware", "task", "samples"),
     *("dataset_sha256", "references_sha256", "normalizer", "wer_ci95_low", "wer_ci95_high"),
@@ -54,7 +57,17 @@ def echo_runs(runs: Sequence[SavedRun], form: str) -> None:
         for place, table in enumerate(_tables(runs)):
             click.secho("\n" * bool(place) + plain(table.title), bold=True)
             click.secho(plain(table.details), dim=True)
-            echo_table(table.header, ([plain(cell, _MOST_CHARS) for cell in row] for row in table.rows), "  ")
+            _echo_rows(table.header, [[plain(cell, _MOST_CHARS) for cell in row] for row in table.rows])
+
+
+def _echo_rows(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Where lines would wrap, the long last columns go in a second table."""
+    needed = sum(2 + max(map(width, column)) for column in zip(header, *rows, strict=True))
+    fits = not sys.stdout.isatty() or needed <= shutil.get_terminal_size().columns
+    cut = len(header) if fits else header.index(_SAVED)
+    echo_table(header[:cut], (row[:cut] for row in rows), "  ")
+    if not fits:
+        echo_table([header[0], *header[cut:]], ([row[0], *row[cut:]] for row in rows), "  ")
 
 
 def _as_markdown(table: _Table) -> str:
@@ -73,7 +86,7 @@ def _tables(runs: Sequence[SavedRun]) -> Iterator[_Table]:
         yield _Table(
             title="Runs without a result",
             details="For the cause and the fix: omnibench results show ID",
-            header=("Run", "State", "Model", "Task", "Saved (UTC)"),
+            header=("Run", "State", "Model", "Task", _SAVED),
             rows=[
                 (
                     run.id,
@@ -90,7 +103,7 @@ def _tables(runs: Sequence[SavedRun]) -> Iterator[_Table]:
 
 def _standing(group: Sequence[tuple[SavedRun, Overview]]) -> _Table:
     results = [result for _, result in group]
-    figures = [figure for figure in measured(results) if figure.key != "cer"]
+    figures = [figure for figure in measured(results) if figure.key not in ("cer", "peak_memory_mb")]
     columns = {
         "Run": [run.id for run, _ in group],
         "Check": list(map(_doubts, results)),
@@ -99,7 +112,7 @@ def _standing(group: Sequence[tuple[SavedRun, Overview]]) -> _Table:
             "WER (95% interval)" if figure is WER else figure.title: [_cell(figure, r) for r in results]
             for figure in figures
         },
-        "Saved (UTC)": [_minute(run) for run, _ in group],
+        _SAVED: [_minute(run) for run, _ in group],
         "Set-up": _setups(group),
     }
     shown = {title: cells for title, cells in columns.items() if any(cells)}

@@ -102,6 +102,10 @@ def result_at(path: Path) -> Result:
                 f"The run in {path} has no result. Finish it: give its `bench` command again with "
                 f"--out {path} --resume. Or see how far it got: omnibench score {path} --partial"
             )
+        if path.is_dir() and re.fullmatch(_FOLDER_NAME, path.name):
+            raise InputError(
+                f"The run in {path} recorded nothing. Remove it: omnibench results rm {short_id(path)}"
+            )
     return read_result(path)
 
 
