@@ -35,7 +35,7 @@ class Server(Struct, frozen=True, kw_only=True):
 _RUNNING_COUNTS = {"stream_options": {"include_usage": True, "continuous_usage_stats": True}}
 
 SERVERS: Mapping[ServerName, Server] = {
-    # Left to choose, it takes the slot or saved state most like the prompt: an earlier run's copy of it.
+    # One slot for all, so that a warm request meets the cold one's state and none that an earlier run left.
     "llama.cpp": Server(
         owned_by="llamacpp",
         about="props",

@@ -1,0 +1,95 @@
+"""Real engines and real models. They download, and take minutes, so they stand outside the release gate."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import platformdirs
+import pytest
+
+_TABLES = pytest.StashKey[dict]()
+
+
+@pytest.fixture(scope="session")
+def omnibench(tmp_path_factory):
+    """Runs the command with `--json`, and returns its document."""
+    environment = os.environ | {"OMNIBENCH_HOME": str(tmp_path_factory.mktemp("home"))}
+
+    def run(*arguments, passes=(0,)):
+        command = [sys.executable, "-m", "omnibench_cli", *map(str, arguments), "--json"]
+        done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+        assert done.returncode in passes, done.stderr
+        return json.loads(done.stdout)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def threads():
+    """For every engine alike: OMP_NUM_THREADS, or up to four."""
+    return int(os.environ.get("OMP_NUM_THREADS") or min(4, os.cpu_count()))
+
+
+@pytest.fixture(scope="session")
+def bench(omnibench, tmp_path_factory, threads):
+    """Returns a run's result, with the path of its file under `path`."""
+
+    def run(task, adapter, *flags, **settings):
+        out = tmp_path_factory.mktemp(adapter) / "run"
+        settings |= {"device": "cpu", "threads": threads}
+        flags += tuple(f"--set={name}={value}" for name, value in settings.items())
+        result = omnibench("bench", task, "--adapter", adapter, "--out", out, *flags)
+        assert result["counts"]["error"] == 0, result["findings"]
+        return result | {"path": out / "result.json"}
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def diff(omnibench):
+    return lambda baseline, candidate: omnibench("diff", baseline["path"], candidate["path"], passes=(0, 1))
+
+
+@pytest.fixture(scope="session")
+def converted():
+    """A converted model in the user's cache folder. Python runs `arguments` and the target, the first time."""
+    folder = platformdirs.user_cache_path("omnibench") / "converted"
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def convert(name, *arguments):
+        if not (folder / name).exists():
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                subprocess.run([sys.executable, *arguments, Path(scratch, name)], check=True)
+                Path(scratch, name).rename(folder / name)
+        return folder / name
+
+    return convert
+
+
+@pytest.fixture(scope="session")
+def report(pytestconfig):
+    """Adds a row to a Markdown table that is printed at the end."""
+    tables = pytestconfig.stash.setdefault(_TABLES, {})
+
+    def add(title, result, figures):
+        identity = result["identity"]
+        model, backend, hardware = identity["model"], identity["backend"], identity["hardware"]
+        caption = (
+            f"{title}. {hardware['soc']}, {hardware['cores']} cores, {hardware['mem_gb']:g} GiB; "
+            f"threads: {backend['threads']}."
+        )
+        engine = f"{backend['name']} {backend['version']}"
+        row = {"Model": f"{model['id']}, {model['quantization']}", "Engine": engine} | figures
+        tables.setdefault(caption, []).append(row)
+
+    return add
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    for caption, rows in config.stash.get(_TABLES, {}).items():
+        terminalreporter.write_line(f"\n{caption}\n")
+        for cells in [rows[0].keys(), ["---"] * len(rows[0]), *(row.values() for row in rows)]:
+            terminalreporter.write_line(f"| {' | '.join(map(str, cells))} |")
