@@ -53,7 +53,7 @@ def microseconds_per_sample(dataset: Path, out: Path, count: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--samples", type=int, default=20_000)
-    parser.add_argument("--prompt-chars", type=int, default=1000)
+    parser.add_argument("--prompt-chars", type=int, default=2800, help="default: as in the two text tasks")
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     build = ["swift", "build", "-c", "release", "--product", "ScriptedHost"]

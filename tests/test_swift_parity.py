@@ -38,8 +38,7 @@ pytestmark = pytest.mark.skipif(
 @pytest.fixture(scope="session")
 def swift():
     """Asks swift/Tests/ScriptedHost. The flags are those of `nox -s check`, so that its build is reused."""
-    build = ["swift", "build", "--product", "ScriptedHost", "-Xswiftc", "-warnings-as-errors"]
-    subprocess.run(build, cwd=ROOT, check=True)
+    subprocess.run(["swift", "build", "-Xswiftc", "-warnings-as-errors"], cwd=ROOT, check=True)
 
     def ask(command, requests, **keywords):
         lines = "".join(json.dumps(request, default=str) + "\n" for request in requests).encode()
@@ -307,6 +306,16 @@ def test_failures_become_the_same_records(swift, tmp_path, request, dataset):
 @pytest.mark.parametrize("dataset", ["awkward", "prompts"])
 def test_options_have_the_same_effect(swift, tmp_path, request, dataset, options):
     run_both(swift, FAILING | {"dataset": request.getfixturevalue(dataset)} | options, tmp_path)
+
+
+@pytest.mark.usefixtures("swift")
+@pytest.mark.parametrize("dataset", ["clips", "prompts"])
+def test_the_example_host_runs_both_seams(tmp_path, request, dataset):
+    out = tmp_path / "run.jsonl"
+    subprocess.run([ROOT / ".build/debug/ExampleHost", request.getfixturevalue(dataset), out], check=True)
+    artifact = spec.read_artifact(out)
+    assert artifact.complete and all(record.text for record in artifact.records)
+    assert spec.validate(out) == []
 
 
 def run_python_apart(script):

@@ -83,7 +83,7 @@ func run(script: JSONValue) async throws -> JSONValue {
         backend: Backend(name: "script", version: "1", device: script["device"]?.string ?? "cpu", threads: 2),
         decode: script["decode"]?.object ?? [:],
         // A server's footer holds no peak of memory, which no two processes would share.
-        location: script["in_process"] == nil ? .localServer : .inProcess, clock: { time.now })
+        location: .localServer, clock: { time.now })
     var options = RunOptions(
         warmup: script["warmup"]?.integer ?? 1, allCold: script["all_cold"] == true,
         resume: script["resume"] == true, retryErrors: script["retry_errors"] == true,

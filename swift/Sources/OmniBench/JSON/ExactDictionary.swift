@@ -35,7 +35,12 @@ public struct ExactDictionary<Value: Sendable>: RandomAccessCollection, Sendable
 
 extension ExactDictionary: ExpressibleByDictionaryLiteral {
     public init(dictionaryLiteral elements: (String, Value)...) {
-        self.init(elements)
+        self.init(pairs: elements)
+    }
+
+    /// Left to itself, Swift would label the pairs by a slow cast at run time.
+    init(pairs: [(String, Value)]) {
+        self.init(pairs.map { (key: $0, value: $1) })
     }
 }
 

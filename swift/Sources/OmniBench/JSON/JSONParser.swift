@@ -116,6 +116,7 @@ struct JSONParser {
             _ = take("+") || take("-")
             try digits()
         }
+        guard offset - start <= Limits.lineBytes else { throw Fault("a number is too long") }
         let text = String(decoding: slice(from: start), as: UTF8.self)
         if let integer = Int(text) { return .integer(integer) }
         guard let number = Double(text), number.isFinite else { throw Fault("a number is out of range") }

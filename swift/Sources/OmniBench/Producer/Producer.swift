@@ -63,7 +63,7 @@ public struct Producer: Sendable {
         var resources = try Resources(loadSeconds: options.loadSeconds).checked(as: "The load time")
         let samples = try manifest.samples(in: options.shard)
         let writer = try ArtifactWriter(
-            out, header: header, ids: samples.lazy.map(\.id), resume: options.resume,
+            out, header: header, ids: samples.map { $0.id }, resume: options.resume,
             retryErrors: options.retryErrors)
         let pending = samples.filter { !writer.has($0.id) }
         var loop = SampleLoop(

@@ -56,23 +56,24 @@ struct SHA256 {
                 }
                 while t < 64 {
                     let (x, y) = (w[t &- 15], w[t &- 2])
-                    let s0 = rotated(x, 7) ^ rotated(x, 18) ^ (x &>> 3)
-                    let s1 = rotated(y, 17) ^ rotated(y, 19) ^ (y &>> 10)
+                    let s0 = rotated(rotated(x, 11) ^ x, 7) ^ (x &>> 3)
+                    let s1 = rotated(rotated(y, 2) ^ y, 17) ^ (y &>> 10)
                     w[t] = w[t &- 16] &+ s0 &+ w[t &- 7] &+ s1
                     t &+= 1
                 }
                 var (a, b, c, d) = (state[0], state[1], state[2], state[3])
                 var (e, f, g, h) = (state[4], state[5], state[6], state[7])
                 t = 0
-                while t < 64 {
-                    let s1 = rotated(e, 6) ^ rotated(e, 11) ^ rotated(e, 25)
-                    let s0 = rotated(a, 2) ^ rotated(a, 13) ^ rotated(a, 22)
-                    let choice = g ^ (e & (f ^ g))
-                    let majority = (a & b) | (c & (a | b))
-                    let sum = h &+ s1 &+ choice &+ k[t] &+ w[t]
-                    (h, g, f, e) = (g, f, e, d &+ sum)
-                    (d, c, b, a) = (c, b, a, sum &+ s0 &+ majority)
-                    t &+= 1
+                while t < 64 {  // the variables change roles, so that no value has to move
+                    round(a, b, c, &d, e, f, g, &h, k[t] &+ w[t])
+                    round(h, a, b, &c, d, e, f, &g, k[t &+ 1] &+ w[t &+ 1])
+                    round(g, h, a, &b, c, d, e, &f, k[t &+ 2] &+ w[t &+ 2])
+                    round(f, g, h, &a, b, c, d, &e, k[t &+ 3] &+ w[t &+ 3])
+                    round(e, f, g, &h, a, b, c, &d, k[t &+ 4] &+ w[t &+ 4])
+                    round(d, e, f, &g, h, a, b, &c, k[t &+ 5] &+ w[t &+ 5])
+                    round(c, d, e, &f, g, h, a, &b, k[t &+ 6] &+ w[t &+ 6])
+                    round(b, c, d, &e, f, g, h, &a, k[t &+ 7] &+ w[t &+ 7])
+                    t &+= 8
                 }
                 (state[0], state[1]) = (state[0] &+ a, state[1] &+ b)
                 (state[2], state[3]) = (state[2] &+ c, state[3] &+ d)
@@ -80,6 +81,21 @@ struct SHA256 {
                 (state[6], state[7]) = (state[6] &+ g, state[7] &+ h)
             }
         }
+    }
+
+    /// Here and in the schedule, rotations are nested: the standard's sums, in fewer instructions.
+    @inline(__always)
+    private static func round(
+        _ a: UInt32, _ b: UInt32, _ c: UInt32, _ d: inout UInt32,
+        _ e: UInt32, _ f: UInt32, _ g: UInt32, _ h: inout UInt32, _ input: UInt32
+    ) {
+        let s0 = rotated(rotated(rotated(a, 9) ^ a, 11) ^ a, 2)
+        let s1 = rotated(rotated(rotated(e, 14) ^ e, 5) ^ e, 6)
+        let choice = g ^ (e & (f ^ g))
+        let majority = b ^ ((a ^ b) & (b ^ c))
+        let sum = h &+ input &+ choice &+ s1
+        d &+= sum
+        h = sum &+ s0 &+ majority
     }
 
     @inline(__always)
