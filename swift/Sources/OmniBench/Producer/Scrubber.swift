@@ -93,44 +93,53 @@ public struct Scrubber: Sendable {
 }
 
 private enum Patterns {
-    static let camelCase = Pattern("([a-z0-9])([A-Z])")
-    static let secretName = Pattern(
+    /// With white space and words as Python reads them: a scrubbed setting is part of the identity.
+    private static func pattern(_ source: String) -> Pattern {
+        let meanings = [
+            (#"\b"#, #"(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))"#), (#"\w"#, #"[\p{L}\p{N}_]"#),
+            (#"\s"#, #"[\s\x1c-\x1f]"#),
+        ]
+        return Pattern(meanings.reduce(source) { $0.replacingOccurrences(of: $1.0, with: $1.1) })
+    }
+
+    static let camelCase = pattern("([a-z0-9])([A-Z])")
+    static let secretName = pattern(
         #"(?i)(?:^|[_.\-]|api|access|auth|secret)"#
             + #"(?:key|token|password|passwd|secret|auth|authorization|credentials?)$"#)
-    static let decodingToken = Pattern(
+    static let decodingToken = pattern(
         #"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min)_token$"#)
-    static let addressName = Pattern(
+    static let addressName = pattern(
         #"(?i)(?:^|[_.\-])(?:host|host_?name|server|endpoint|address|user|user_?name)$"#)
 
     // Folders may hold spaces, so a path runs to the last separator before a quote or the line's end.
     private static let path =
         #"(?<![^\s'"`=(\[\{,\:;])(?:(?:~[^\s/\\]*|[A-Za-z]:)[/\\]+(?:[^\n'"]*[/\\])?"#
         + #"|(?:/|\\\\)[^\s'"][^\n'"]*[/\\]|/(?=[^\s/'"]+\.))"#
-    static let leadingPath = Pattern(#"\A"# + path)
+    static let leadingPath = pattern(#"\A"# + path)
 
     static let inSettings = [
-        (Pattern(#"(?<![A-Za-z0-9+.\-])[A-Za-z][A-Za-z0-9+.\-]*://[^\s'"<>]+"#), "<url>"),
-        (Pattern(#"(?i)\bbearer\s+[^\s'"]{8,}"#), "<secret>"),
-        (Pattern(#"\b(?:sk-|hf_)[A-Za-z0-9_*\-]{16,}"#), "<secret>"),
-        (Pattern(path), "…/"),
+        (pattern(#"(?<![A-Za-z0-9+.\-])[A-Za-z][A-Za-z0-9+.\-]*://[^\s'"<>]+"#), "<url>"),
+        (pattern(#"(?i)\bbearer\s+[^\s'"]{8,}"#), "<secret>"),
+        (pattern(#"\b(?:sk-|hf_)[A-Za-z0-9_*\-]{16,}"#), "<secret>"),
+        (pattern(path), "…/"),
     ]
 
     static let inMessages = [
         (
-            Pattern(#"(?i)(key|token|password|secret)(['"]?\s*=\s*|['"]\s*:\s*)['"]?[^\s'",]+['"]?"#),
+            pattern(#"(?i)(key|token|password|secret)(['"]?\s*=\s*|['"]\s*:\s*)['"]?[^\s'",]+['"]?"#),
             "$1=<secret>"
         ),
-        (Pattern(#"(?i)\bhost(?:name)?\s*=\s*['"]?[^\s'",]+['"]?"#), "host=<address>"),
+        (pattern(#"(?i)\bhost(?:name)?\s*=\s*['"]?[^\s'",]+['"]?"#), "host=<address>"),
         // Swift prints an error's fields as `label: "value"`.
-        (Pattern(#"(?i)(key|token|password|secret): (?:Optional\()?"(?:[^"\\]|\\.)*""#), "$1: <secret>"),
-        (Pattern(#"(?i)(host|hostname): (?:Optional\()?"[^"]*""#), "$1: <address>"),
+        (pattern(#"(?i)(key|token|password|secret): (?:Optional\()?"(?:[^"\\]|\\.)*""#), "$1: <secret>"),
+        (pattern(#"(?i)(host|hostname): (?:Optional\()?"[^"]*""#), "$1: <address>"),
         (
-            Pattern(
+            pattern(
                 #"\b(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?\b|(?<![\w.\-])[A-Za-z][\w\-]*(?:\.[\w\-]+)+:\d{2,5}\b"#),
             "<address>"
         ),
         // Where an object or a private type lay differs from run to run.
-        (Pattern(#"\b0x[0-9A-Fa-f]{8,}\b"#), "0x…"),
-        (Pattern(#"\(unknown context at \$[0-9a-f]+\)\."#), ""),
+        (pattern(#"\b0x[0-9A-Fa-f]{8,}\b"#), "0x…"),
+        (pattern(#"\(unknown context at \$[0-9a-f]+\)\."#), ""),
     ]
 }
