@@ -3,7 +3,6 @@
 python benchmarks/service.py
 """
 
-import json
 import re
 import socket
 import subprocess
@@ -47,9 +46,8 @@ def main(scratch: Path) -> None:
                     int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0])
                     / 1024
                 )
-                samples = json.loads(expected)["counts"]["samples"]
                 print(
-                    f"{same} of 200 results of {samples:,} samples equal the command's: {time.perf_counter() - start:.1f} s, {memory:.0f} MiB"
+                    f"{same} of 200 equal the command's: {time.perf_counter() - start:.1f} s, {memory:.0f} MiB"
                 )
         finally:
             server.terminate()

@@ -62,7 +62,7 @@ def main(scratch: Path) -> None:
         small_s, _ = ours(scratch / "b.jsonl", "en", 3)
         large_s, large_mb = ours(write_pairs(scratch / "d.jsonl", calls, 1_000_000), "en", 2)
         print(
-            f"1,000,000 from earnings-call pieces: {large_s:.1f} s, {large_s / small_s:.1f}x the time of 100,000, {large_mb:,.0f} MiB"
+            f"1,000,000 of the same: {large_s:.1f} s, {large_s / small_s:.1f}x the time of 100,000, {large_mb:,.0f} MiB"
         )
 
 

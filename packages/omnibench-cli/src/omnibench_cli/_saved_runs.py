@@ -50,10 +50,8 @@ def short_id(folder: Path) -> str:
 
 
 def new_run_folder() -> Path:
-    """A name that no other run has, claimed by this process. The folder is not made yet."""
-    folder = _results_folder() / f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{os.urandom(4).hex()}"
-    claim(folder)
-    return folder
+    """A name that no other run has. The folder is not made yet."""
+    return _results_folder() / f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{os.urandom(4).hex()}"
 
 
 def claim(folder: Path) -> None:

@@ -127,6 +127,8 @@ def _verdict(outputs: Outputs, delta: WerDelta | None) -> tuple[_Verdict, str]:
             f"{differing}, with no known words to judge by. --max-distance sets how far they may.",
         )
     margin = f"the margin of {delta.margin * 100:g} WER points"
+    if delta.ci95 and delta.ci95[1] < 0:
+        return "within_margin", "The candidate makes fewer errors than the baseline, beyond chance."
     if delta.ci95 and delta.ci95[1] <= delta.margin:
         return "within_margin", f"The candidate is no worse than the baseline by more than {margin}."
     if delta.ci95 and delta.ci95[0] > 0:

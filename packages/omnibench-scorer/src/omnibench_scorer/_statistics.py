@@ -91,7 +91,10 @@ def rate_interval(
     p = min(rate, 1)
     shift = Z**2 * (0.5 - p) / (total + Z**2)
     spread = Z * math.sqrt(total * p * (1 - p) + Z**2 / 4) / (total + Z**2)
-    return [max(0.0, rate - max(half, spread - shift)), rate + max(half + _skew_allowance(residuals), spread + shift)]
+    return [
+        max(0.0, rate - max(half, spread - shift)),
+        rate + max(half + _skew_allowance(residuals), spread + shift),
+    ]
 
 
 def _skew_allowance(residuals: Sequence[float]) -> float:

@@ -31,7 +31,7 @@ class Pocketsphinx:
             loglevel="FATAL", **{name: value for name, value in given if value is not None}
         )
         release = version("pocketsphinx")
-        self.model = Model(id=model, revision=release)
+        self.model = Model(id=f"pocketsphinx-{model}", revision=release)
         self.backend = Backend(name="pocketsphinx", version=release, device="cpu", threads=1)
         self.decode = {name: self._decoder.config[name] for name in _SEARCH_SETTINGS}
 

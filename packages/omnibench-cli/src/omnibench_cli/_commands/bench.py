@@ -51,12 +51,13 @@ def command(
 
     from .._run_folder import run_folder
     from .._running.launch import run_dataset
-    from .._saved_runs import new_run_folder, short_id
+    from .._saved_runs import claim, new_run_folder, short_id
 
     if flags["resume"] and out is None:
         raise InputError("--resume needs --out with the folder of the run to continue.")
     source = {name: flags.pop(name) for name in _SOURCE_FLAGS}
     folder = out or new_run_folder()
+    claim(folder)
     with tempfile.TemporaryDirectory(prefix="omnibench-") as scratch:
         if target is not None and target not in TASKS and (Path(target).exists() or "/" in target):
             if any(value is not None for value in source.values()):

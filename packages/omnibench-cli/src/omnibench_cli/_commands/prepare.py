@@ -53,16 +53,23 @@ source_options = _options.together(
 @_options.as_json
 def command(task: str | None, out: Path, as_json: bool, **source: Any) -> None:
     """Make a dataset from a task or from your own data."""
-    from omnibench_spec import document_chunks
+    from omnibench_spec import REFERENCES_FILE, NoReference, read_references
+
+    from .._summaries.output import echo_document
 
     manifest = prepare_dataset(task, out, **source)
     if as_json:
-        click.echo(b"".join(document_chunks(manifest)), nl=False)
+        echo_document(manifest)
         return
     dataset = manifest.dataset
     audio = "" if dataset.audio_s is None else f", {dataset.audio_s:,.2f} s of audio"
     echo_field("Task", manifest.task.id)
     echo_field("Samples", f"{dataset.samples:,}{audio}")
+    with (out / REFERENCES_FILE).open("rb") as references:
+        if isinstance(read_references(references.readline()).items[0], NoReference):
+            echo_field(
+                "Note", "There is no text to score against, so runs on it measure speed alone.", "yellow"
+            )
     if manifest.source.skipped:
         echo_field("Skipped", f"{manifest.source.skipped:,} half-written", "yellow")
     if manifest.source.conversions:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from .. import _options
+from .results import complete_results
 
 EXAMPLES = """\b
 Examples:
@@ -14,7 +15,14 @@ Examples:
 
 
 @click.command("score", epilog=EXAMPLES)
-@click.argument("artifacts", metavar="ARTIFACT...", type=_options.PATH, nargs=-1, required=True)
+@click.argument(
+    "artifacts",
+    metavar="ARTIFACT...",
+    type=_options.PATH,
+    nargs=-1,
+    required=True,
+    shell_complete=complete_results,
+)
 @click.option(
     "--dataset",
     type=_options.PATH,

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from omnibench_spec import Result, ScoredSample, whole_file
 
 from .. import __version__, _figures, _standings
-from .._summaries.result import _CAVEATS, _VERIFIED
+from .._summaries.result import CAVEATS, VERIFIED
 from .._terminal import plain
 from . import charts
 from .comparison import compare
@@ -41,8 +41,8 @@ def _render(entries: Sequence[Entry]) -> str:
         say=_figures,
         standings=_standings,
         charts=charts,
-        caveats=_CAVEATS,
-        verified=_VERIFIED,
+        caveats=CAVEATS,
+        verified=VERIFIED,
         first_failures=_first_failures,
     )
     style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("page.css", "sort.js"))

@@ -14,10 +14,10 @@ from .._figures import (
 )
 from .._terminal import echo_field, echo_table
 
-_CAVEATS = {
+CAVEATS = {
     "asr.librispeech.slice.en.v1": "One speaker and under three minutes prove a set-up. They do not rank close models."
 }
-_VERIFIED = {True: "cold verified", False: "cold NOT verified", None: "cold taken at the host's word"}
+VERIFIED = {True: "cold verified", False: "cold NOT verified", None: "cold taken at the host's word"}
 _MOST_ROWS = 12
 
 
@@ -49,7 +49,7 @@ def echo_result(result: Result) -> None:
     for finding in result.findings:
         if finding.code != "failed_samples":
             _echo_finding("Check", finding, "yellow")
-    if caveat := _CAVEATS.get(result.identity.task.id):
+    if caveat := CAVEATS.get(result.identity.task.id):
         echo_field("Note", caveat)
 
 
@@ -122,7 +122,7 @@ def _echo_text_tables(result: Result) -> None:
             else f"{number(cache.ttft_speedup, 'x')} speed-up"
         )
         hits = "" if cache.hit_rate is None else f", hit rate {percent(cache.hit_rate, 0)}"
-        echo_field("Cache", f"{gain}: {times}; {_VERIFIED[cache.cold_verified]}{hits}")
+        echo_field("Cache", f"{gain}: {times}; {VERIFIED[cache.cold_verified]}{hits}")
         groups = [
             (
                 row.prefix_group[:40],
