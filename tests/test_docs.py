@@ -26,7 +26,7 @@ def program(page):
     return "\n".join(steps)
 
 
-@pytest.mark.parametrize("page", filter(program, MANUAL), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(program, MANUAL)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"OMNIBENCH_HOME": str(tmp_path / "home"), "PATH": path}

@@ -4,6 +4,7 @@ Usage: python tools/codegen.py [OUT]
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -39,6 +40,7 @@ def without_field_descriptions(node: dict[str, Any]) -> dict[str, Any]:
 
 
 def generate(out: Path) -> None:
+    os.environ["RUFF_NO_CACHE"] = "true"  # which would land in `out`
     with tempfile.TemporaryDirectory() as scratch:
         for path in (ROOT / "schemas").glob("*.schema.json"):
             schema = json.loads(path.read_bytes(), object_hook=without_field_descriptions)
@@ -53,10 +55,8 @@ def generate(out: Path) -> None:
         ]
         subprocess.run([*generator, *OPTIONS], check=True)
     ruff = [sys.executable, "-m", "ruff", "--config", str(ROOT / "pyproject.toml"), "--quiet"]
-    subprocess.run([*ruff, "check", "--no-cache", "--select=I", "--fix", out], check=True)
-    subprocess.run(
-        [*ruff, "format", "--no-cache", "--config=format.skip-magic-trailing-comma=true", out], check=True
-    )
+    subprocess.run([*ruff, "check", "--select=I", "--fix", out], check=True)
+    subprocess.run([*ruff, "format", "--config=format.skip-magic-trailing-comma=true", out], check=True)
 
 
 if __name__ == "__main__":

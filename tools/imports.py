@@ -5,14 +5,14 @@ Usage: python tools/imports.py [ROOT]
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 
 _SPEC = {"omnibench_spec", "omnibench_spec.limits", "msgspec"}
 _NETWORK = {"http", "socket", "ssl", "urllib"}
 
 # What each may import beside the standard library. None leaves outside libraries to its pyproject.toml.
-ALLOWED = {
+ALLOWED: dict[str, Set[str | None]] = {
     "packages/omnibench-spec/src": {"msgspec", "rfc8785", "jsonschema", "referencing"},
     "packages/omnibench-producer/src": _SPEC | {"anyio"},
     "packages/omnibench-scorer/src": _SPEC | {"jiwer", "rapidfuzz", "whisper_normalizer"},

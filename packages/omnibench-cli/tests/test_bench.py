@@ -23,7 +23,7 @@ def test_bench_alone_scores_a_real_recognizer_whatever_ran_before(shell):
 def test_a_run_folder_scores_again_to_the_same_bytes_without_its_dataset(shell, oracle):
     (shell.folder / "terms.txt").write_text("house\n")
     done = shell(
-        "bench slice --adapter oracle:AsyncHost --model /home/ann/tiny --set misspeaks=4 --terms terms.txt --out run --json"
+        "bench slice --adapter oracle:AsyncHost --model /home/ann/tiny --set misspeaks=7 --terms terms.txt --out run --json"
     )
     assert done.stderr == "loading\n"
     shutil.rmtree(shell.folder / "slice")
@@ -37,7 +37,7 @@ def test_a_run_folder_scores_again_to_the_same_bytes_without_its_dataset(shell, 
     result = json.loads(done.stdout)
     assert (result["identity"]["model"]["id"], result["identity"]["run_profile"]["decode"]) == (
         "tiny",
-        {"misspeaks": 4},
+        {"misspeaks": 7},
     )
     assert result["accuracy"]["terms"]["missed"][0]["term"] == "house"
 

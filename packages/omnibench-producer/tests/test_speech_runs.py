@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 import json
 import sys
@@ -151,6 +152,11 @@ def test_async_hosts_run_and_cancel(producer, clips, out, backend):
 
     anyio.run(cancelled_then_resumed, backend=backend)
     assert [isinstance(record, ErrorRecord) for record in read_artifact(out).records] == [0, 0, 0, 1, 0]
+
+
+def test_a_cancellation_within_the_host_is_its_fault_alone(producer, clips, out):
+    summary = asyncio.run(producer.arun(clips, AsyncHost(lambda: throw(asyncio.CancelledError())), out))
+    assert (summary.status, summary.error) == ("complete", 1)
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,10 @@ def test_a_document_comes_back_byte_for_byte_with_sorted_keys(run):
 
 
 @pytest.mark.parametrize(
-    "name", ["run-artifact.jsonl", "manifest.json", "references.jsonl", "parity-report.json"]
+    "name", ["run-artifact.jsonl", "manifest.json", "references.jsonl", "parity-report.json", "mine.json"]
 )
 def test_no_other_kind_of_file_is_replaced(run, name):
+    (run / "mine.json").write_text(json.dumps({"accuracy": 0.9}, indent=2))
     before = (run / name).read_bytes()
     with pytest.raises(spec.InputError, match="another kind of file"):
         spec.write_document(run / name, spec.read_result(run))

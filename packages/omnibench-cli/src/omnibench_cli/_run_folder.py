@@ -24,10 +24,14 @@ def run_folder(
     folder: Path, dataset: Path, manifest: Manifest, terms: Sequence[str], *, resume: bool
 ) -> Iterator[None]:
     """Put the manifest and references into `folder`, and take them out again if no run comes of it."""
+    references = read_references(dataset)
     if resume and (folder / ARTIFACT_FILE).exists() and (folder / REFERENCES_FILE).exists():
+        if not {*references.vocabulary, *terms} <= set(read_references(folder).vocabulary):
+            raise InputError(
+                f"{folder} was begun with other terms. Resume it as it was, then use `score --terms`."
+            )
         yield
         return
-    references = read_references(dataset)
     if [r.id for r in sorted(references.items, key=lambda r: r.id)] != [
         sample.id for sample in manifest.samples
     ]:

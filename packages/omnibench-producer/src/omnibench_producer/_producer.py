@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -115,7 +116,9 @@ class Producer:
                     call.output = function(*arguments)
                     if hasattr(call.output, "__await__"):
                         call.output = await call.output
-                except (Exception, SystemExit) as error:
+                except BaseException as error:
+                    if isinstance(error, KeyboardInterrupt | GeneratorExit) or _cancels_the_run(error):
+                        raise
                     call.error = error
                 call.elapsed_ns = clock() - start
         return loop.writer.summary()
@@ -164,6 +167,18 @@ class Producer:
         finally:
             memory = peak_memory_mb() if self._location == "in_process" and loop.pending else None
             writer.close(replace(known, warmup_s=loop.warmup_s, peak_memory_mb=memory))
+
+
+def _cancels_the_run(error: BaseException) -> bool:
+    """On asyncio, a host that awaits a task of its own that was cancelled raises the same exception."""
+    import anyio
+
+    if not isinstance(error, anyio.get_cancelled_exc_class()):
+        return isinstance(error, BaseExceptionGroup) and not isinstance(error, Exception)
+    asyncio = sys.modules.get("asyncio")
+    if asyncio and isinstance(error, asyncio.CancelledError):
+        return bool(asyncio.current_task().cancelling())
+    return True
 
 
 def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:

@@ -1,6 +1,7 @@
 """Writing documents: the same bytes for the same content, whole or not at all."""
 
 import contextlib
+import mmap
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -44,16 +45,16 @@ def write_document(path: str | os.PathLike[str], document: Document) -> None:
     """Write a document. It replaces one of its own kind, and no other file."""
     chunks = document_chunks(document)
     opening = next(chunks)
-    with whole_file(path, replaces=opening) as file:
+    with whole_file(path, replaces=opening, holding=b'\n  "schema_version": ') as file:
         file.write(opening)
         file.writelines(chunks)
 
 
 @contextlib.contextmanager
-def whole_file(path: str | os.PathLike[str], *, replaces: bytes) -> Iterator[BinaryIO]:
+def whole_file(path: str | os.PathLike[str], *, replaces: bytes, holding: bytes = b"") -> Iterator[BinaryIO]:
     """A file that takes its place once all of it is written.
 
-    An existing file is replaced only when it is empty or starts with `replaces`.
+    An existing file is replaced only when it is empty, or starts with `replaces` and has `holding` in it.
     """
     target = Path(path)
     if target.exists() and not target.is_file():  # a pipe or a device must not be renamed over
@@ -61,8 +62,10 @@ def whole_file(path: str | os.PathLike[str], *, replaces: bytes) -> Iterator[Bin
             yield file
         return
     target = target.resolve()
-    with contextlib.suppress(FileNotFoundError), target.open("rb") as existing:
-        if existing.read(len(replaces)) not in (b"", replaces):
+    if target.exists() and target.stat().st_size:
+        with target.open("rb") as existing, mmap.mmap(existing.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            ours = data[: len(replaces)] == replaces and data.rfind(holding) >= 0
+        if not ours:
             raise InputError(f"{path} exists and is another kind of file. Choose another name, or move it.")
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")

@@ -124,7 +124,7 @@ def main() -> None:
         _run(job, reporter)
         reporter.send(Finished())
     except KeyboardInterrupt:
-        pass
+        reporter.send(Finished(interrupted=True))
     except InputError as error:
         message = Scrubber(_secrets(job.settings)).hide_secrets(str(error))
         reporter.send(Refused(message.encode(errors="backslashreplace").decode()))

@@ -35,6 +35,8 @@ class Landed(Struct, frozen=True, tag=True):
 class Finished(Struct, frozen=True, tag=True):
     """The artifact is closed."""
 
+    interrupted: bool = False
+
 
 class Refused(Struct, frozen=True, tag=True):
     """The run cannot start, or cannot go on."""

@@ -30,14 +30,13 @@ class Progress:
         self._seen: set[str] = set()
         self._failed = self._failures_shown = 0
         self._log_due = time.monotonic() + LOG_EVERY_S
-        self._rate = None
-        if references:
+        self._rate, self._label = None, "WER"
+        if references and references.items:
             from omnibench_scorer import RunningRate
 
             self._rate = RunningRate(references, language=language, normalizer=normalizer)
-        self._label = (
-            "distance" if references and isinstance(references.items[0], ConsensusReference) else "WER"
-        )
+            if isinstance(references.items[0], ConsensusReference):
+                self._label = "distance"
         self._bar = _start_bar(total) if sys.stderr.isatty() else None
 
     def catch_up(self) -> None:

@@ -36,6 +36,7 @@ class Supervisor:
                 raise InputError(f"The host {self._job.adapter} could not start. {failure[1]}")
             record = settle(self._job.out, *failure)
             self._progress.catch_up()
+            self._in_a_row += record is None  # a death between samples must not repeat for ever either
             if not self._note([record] if record else []):
                 return
             self._job = msgspec.structs.replace(self._job, resume=True, retry_errors=False, restarted=True)
@@ -64,6 +65,8 @@ class Supervisor:
             death = child.death()  # asked first, so that its last words are still heard
             event = child.hear(_POLL_S)
             if isinstance(event, Finished):
+                if event.interrupted:
+                    raise KeyboardInterrupt
                 return None
             if isinstance(event, Refused):
                 raise InputError(event.message)
