@@ -38,7 +38,7 @@ class Busy(Idle):
     def transcribe(self, audio: Audio, language: str, task: object) -> Transcript:
         import hashlib
 
-        work = ("sha256", b"", b"", 300_000)
+        work = ("sha256", b"", b"", 100_000)
         threads = [
             threading.Thread(target=hashlib.pbkdf2_hmac, args=work) for _ in range(os.cpu_count() or 1)
         ]
@@ -91,7 +91,7 @@ def main(scratch: Path) -> None:
             f"{name}: median latency_s {median_us:.2f} µs; {each_us:.1f} µs a sample in all, start-up included"
         )
     seconds: dict[str, list[float]] = {name: [] for name in ways}
-    for repeat in range(8):
+    for repeat in range(30):
         for name, run in ways.items():
             run(scratch / "slice", Busy(), scratch / f"{name}-{repeat}.jsonl")
             seconds[name] += latencies(scratch / f"{name}-{repeat}.jsonl")

@@ -91,12 +91,10 @@ COMMANDS = [
 
 
 def main(size: int) -> None:
-    python_s, _ = measure([sys.executable, "-c", ""], 20)
     help_s, _ = measure([*OMNIBENCH, "--help"], 20)
-    import_s, _ = measure([sys.executable, "-c", "import omnibench_producer"], 20)
-    print(
-        f"omnibench --help {help_s * 1e3:.0f} ms; importing the producer {(import_s - python_s) * 1e3:.0f} ms\n"
-    )
+    timed = "import time; t = time.perf_counter(); import omnibench_producer; print(time.perf_counter() - t)"
+    import_s = min(float(subprocess.check_output([sys.executable, "-c", timed])) for _ in range(20))
+    print(f"omnibench --help {help_s * 1e3:.0f} ms; importing the producer {import_s * 1e3:.0f} ms\n")
     terms = Path(os.environ["OMNIBENCH_TEST_DATA"], "transcripts/earnings21.oracle_terms.txt")
     cells: dict[str, list[str]] = {line: [] for line in COMMANDS}
     os.environ["OMNIBENCH_HOME"] = "home"

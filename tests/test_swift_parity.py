@@ -163,7 +163,18 @@ def test_the_same_things_are_kept_private(swift, monkeypatch):
         *("s3cr3t-value", "sk-0123456789abcdefgh", "0x7f3a9c001230", "alice", "\xe9", "\U0001f600", "word"),
         *" '\"=(,:/\n\x1c\xa0\u0301\ufeff",
     ]
-    names = ["api_key", "eos_token", "max_tokens", "HF_TOKEN", "host", "user", "monkey", "lm", "prompt"]
+    names = [
+        "api_key",
+        "eos_token",
+        "max_tokens",
+        "HF_TOKEN",
+        "host",
+        "user",
+        "monkey",
+        "hfToken",
+        "serverHost",
+        "prompt",
+    ]
     rng, scrubber = random.Random(5), Scrubber()
     texts = ["".join(rng.choices(pieces, k=rng.randint(1, 5))) for _ in range(1000)] + ["\U0001f600" * 5000]
     settings = [{rng.choice(names): rng.choice([text, [text], 7, True, None])} for text in texts]

@@ -35,6 +35,20 @@ def test_messages(text, shared):
     assert Scrubber().message(text) == shared
 
 
+def test_secrets_and_paths_are_found_at_any_depth_and_in_keys(make_producer, clips, out):
+    decode = {
+        "headers": {"hfToken": "hunter22"},
+        "credentials": {"pass": 1},
+        "lora": {"/home/bob/a.bin": 1},
+        "use_auth_token": False,
+    }
+    make_producer(decode=decode).run(clips, SimpleNamespace(transcribe=lambda *_: int("False hunter22")), out)
+    artifact = read_artifact(out)
+    hidden = {"headers": {"hfToken": "<secret>"}, "credentials": {"pass": "<secret>"}, "lora": {"a.bin": 1}}
+    assert artifact.header.identity.run_profile.decode == decode | hidden
+    assert artifact.records[0].message.endswith("'False <secret>'")
+
+
 def test_nothing_private_reaches_an_artifact(make_producer, clips, out):
     kept = {
         "max_tokens": 8,

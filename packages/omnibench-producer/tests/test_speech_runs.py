@@ -76,6 +76,7 @@ def throw(error):
         (lambda: Transcript("", {"ttft_s": 1}), "invalid_output"),
         (lambda: Transcript("", BackendNative(ttft_s=float("nan"))), "invalid_output"),
         (lambda: Transcript("", BackendNative(decode_s=-1)), "invalid_output"),
+        (lambda: Transcript("", BackendNative(stages={str(n): 0 for n in range(101)})), "invalid_output"),
         (lambda: Transcript("", BackendNative(prompt_tokens=True)), "invalid_output"),
         (lambda: Transcript("", BackendNative(stages={"encode": float("inf")})), "invalid_output"),
         (lambda: Transcript("", BackendNative(stages={"\ud800": 1})), "invalid_output"),

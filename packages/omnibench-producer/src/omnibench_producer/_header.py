@@ -10,6 +10,7 @@ import msgspec
 
 import omnibench_spec as spec
 from omnibench_spec import SCHEMA_VERSION, Header, Identity, InputError, Manifest, RunProfile, identity_sha256
+from omnibench_spec.limits import MAX_LINE_BYTES
 
 from ._declarations import Location
 from ._machine import collect_hardware, collect_os
@@ -22,7 +23,7 @@ T = TypeVar("T")
 def checked(value: object, type_: type[T], name: str, scrubber: Scrubber | None = None) -> T:
     """A struct or mapping as a valid `type_`, scrubbed if asked."""
     try:
-        values = msgspec.to_builtins(value, enc_hook=_plain)
+        values = msgspec.to_builtins(value, enc_hook=_plain, str_keys=True)
         return msgspec.convert(scrubber.setting(values) if scrubber else values, type_)
     except (TypeError, ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"The {name} is not valid: {error}.") from None
@@ -78,6 +79,10 @@ def make_header(
         run_profile=spec.DecodeProfile(decode=decode),
     )
     digest = identity_sha256(identity)
+    if len(spec.encode_line(identity)) > MAX_LINE_BYTES // 2:
+        raise InputError(
+            f"The decode settings take over {MAX_LINE_BYTES >> 21} MiB. Declare a digest of them."
+        )
     return Header(
         schema_version=SCHEMA_VERSION, identity=identity, identity_sha256=digest, run_profile=profile
     )

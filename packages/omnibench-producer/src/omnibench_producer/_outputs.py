@@ -10,6 +10,8 @@ from omnibench_spec.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
 
 from ._seams import Generation, Transcript
 
+MAX_STAGES = 100
+
 
 class InvalidOutput(Exception):
     """A host returned something that an artifact cannot hold."""
@@ -25,6 +27,8 @@ def sample_record(
     """Constructors check nothing, and NaN would be written as null, so the values are checked here."""
     if not isinstance(output, Transcript | Generation) or not isinstance(output, expected):
         raise InvalidOutput(f"The host returned {type(output).__name__}, not a {expected.__name__}.")
+    if latency_s < 0:
+        raise InvalidOutput("The clock ran backwards.")
     if not isinstance(output.text, str):
         raise InvalidOutput(f"text is {type(output.text).__name__}, not str.")
     if len(output.text) > MAX_TEXT_CHARS:
@@ -45,6 +49,8 @@ def _checked(native: object) -> spec.BackendNative:
         checked = msgspec.convert(values, spec.BackendNative)
     except (TypeError, ValueError, RuntimeError, msgspec.ValidationError) as error:
         raise InvalidOutput(f"backend_native is not valid: {error}.") from None
+    if checked.stages and len(checked.stages) > MAX_STAGES:
+        raise InvalidOutput(f"There are more than {MAX_STAGES} stages.")
     if checked.stages and any(len(name.encode()) > MAX_ID_CHARS for name in checked.stages):
         raise InvalidOutput(f"A stage's name is longer than {MAX_ID_CHARS} bytes.")
     return checked

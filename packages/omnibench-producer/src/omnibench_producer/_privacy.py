@@ -12,7 +12,7 @@ _SECRET_NAME = (
     r"(?:key|token|password|passwd|secret|auth|authorization|credentials?)$"
 )
 _DECODING_TOKEN = r"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min)_token$"
-_ADDRESS_NAME = r"(?i)(?:^|[_.-])(?:host|hostname|server|endpoint|address|user|username)$"
+_ADDRESS_NAME = r"(?i)(?:^|[_.-])(?:host|host_?name|server|endpoint|address|user|user_?name)$"
 
 _URL = r"(?<![A-Za-z0-9+.-])[A-Za-z][A-Za-z0-9+.-]*://[^\s'\"<>]+"
 # Folders may hold spaces, so a path runs to the last separator before a quote or the line's end.
@@ -33,13 +33,27 @@ _IN_MESSAGES = (
 )
 
 
+def _named_like(pattern: str, name: str) -> bool:
+    """`clientSecret` is as secret as `client_secret`."""
+    return bool(re.search(pattern, re.sub("([a-z0-9])([A-Z])", r"\1_\2", name)))
+
+
 def _is_secret(name: str) -> bool:
-    return bool(re.search(_SECRET_NAME, name)) and not re.search(_DECODING_TOKEN, name)
+    return _named_like(_SECRET_NAME, name) and not _named_like(_DECODING_TOKEN, name)
 
 
-def secrets_in(settings: Mapping[str, object]) -> list[str]:
-    """The values whose names, such as `api_key`, say that they are secret."""
-    return [str(value) for name, value in settings.items() if value is not None and _is_secret(str(name))]
+def _inner_name(name: str, key: object) -> str:
+    """All that lies under a secret name is secret."""
+    return name if _is_secret(name) else str(key)
+
+
+def secrets_in(value: object, name: str = "") -> list[str]:
+    """The values in a mapping, at any depth, whose names, such as `api_key`, say that they are secret."""
+    if isinstance(value, Mapping):
+        return [secret for key, item in value.items() for secret in secrets_in(item, _inner_name(name, key))]
+    if isinstance(value, list | tuple):
+        return [secret for item in value for secret in secrets_in(item, name)]
+    return [str(value)] if type(value) in (str, int) and _is_secret(name) else []
 
 
 class Scrubber:
@@ -73,21 +87,26 @@ class Scrubber:
     def setting(self, value: object, name: str = "") -> object:
         """A declared JSON value, fit to share. Of a path, the last part stays."""
         if isinstance(value, Mapping):
-            return {key: self.setting(item, str(key)) for key, item in value.items()}
+            scrubbed = {
+                self._shareable(key): self.setting(item, _inner_name(name, key))
+                for key, item in value.items()
+            }
+            if len(scrubbed) < len(value):
+                raise ValueError("two keys are the same without their paths")
+            return scrubbed
         if isinstance(value, list | tuple):
             return [self.setting(item, name) for item in value]
         if value is not None and not isinstance(value, bool) and _is_secret(name):
             return "<secret>"
-        if isinstance(value, os.PathLike):
-            value = os.fspath(value)
         if not isinstance(value, str):
             return value
-        if re.search(_ADDRESS_NAME, name):
-            return "<address>"
-        if re.match(_PATH, value) and "\n" not in value:
-            last = re.split(r"[/\\]", value.rstrip("/\\"))[-1]
+        return "<address>" if _named_like(_ADDRESS_NAME, name) else self._shareable(value)
+
+    def _shareable(self, text: str) -> str:
+        if re.match(_PATH, text) and "\n" not in text:
+            last = re.split(r"[/\\]", text.rstrip("/\\"))[-1]
             return "<name>" if last in self._names else self.hide_secrets(last)
-        return self._setting_text(self.hide_secrets(value))
+        return self._setting_text(self.hide_secrets(text))
 
     def _setting_text(self, text: str) -> str:
         for pattern, replacement in _IN_SETTINGS:

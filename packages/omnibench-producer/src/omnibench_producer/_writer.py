@@ -19,11 +19,13 @@ from omnibench_spec import (
     Resources,
     canonical_json,
     encode_line,
+    hottest,
     read_artifact,
     whole_file,
 )
 
 from ._inflight import InFlight, Note
+from ._privacy import Scrubber
 
 UNKNOWN = Resources(load_s=None, warmup_s=None, peak_memory_mb=None, thermal_state=None)
 
@@ -150,7 +152,7 @@ class ArtifactWriter:
         )
 
     def _merged(self, resources: Resources) -> Resources:
-        """What an earlier turn knew stays, except that the higher peak of memory wins."""
+        """What an earlier turn knew stays, except that a higher peak of memory or of heat wins."""
         known = {
             name: value
             for name, value in msgspec.structs.asdict(self._resources).items()
@@ -158,6 +160,7 @@ class ArtifactWriter:
         }
         if resources.peak_memory_mb is not None:
             known["peak_memory_mb"] = max(known.get("peak_memory_mb", 0), resources.peak_memory_mb)
+        known["thermal_state"] = hottest([resources, self._resources])
         return msgspec.structs.replace(resources, **known)
 
 
@@ -176,7 +179,9 @@ def settle(
         records, failure = list(artifact.records), None
         if artifact.footer is None:
             if kind and note and all(record.id != note.id for record in records):
-                records.append(failure := ErrorRecord(id=note.id, kind=kind, message=message))
+                records.append(
+                    failure := ErrorRecord(id=note.id, kind=kind, message=Scrubber().message(message))
+                )
             footer = Footer(status="cancelled", retries=note.retries if note else 0, resources=UNKNOWN)
             _rewrite(path, artifact.header, records, footer)
         inflight.clear()

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from omnibench_spec import Artifact, InputError, Manifest, Outcome, Resources, RunProfile, name_some
+from omnibench_spec import Artifact, InputError, Manifest, Outcome, Resources, RunProfile, hottest, name_some
 
 from ._differences import identity_differences
-
-_HEAT = (None, "nominal", "fair", "serious", "critical")
 
 
 class Run(msgspec.Struct, frozen=True, kw_only=True):
@@ -89,5 +87,5 @@ def _largest(all_: Sequence[Resources]) -> Resources:
         load_s=most("load_s"),
         warmup_s=most("warmup_s"),
         peak_memory_mb=most("peak_memory_mb"),
-        thermal_state=max((one.thermal_state for one in all_), key=_HEAT.index),
+        thermal_state=hottest(all_),
     )

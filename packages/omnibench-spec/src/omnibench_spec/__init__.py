@@ -1,6 +1,6 @@
 """The omnibench spec: its structs, and reading, writing, identifying and validating its documents."""
 
-from ._artifact import ARTIFACT_FILE, Artifact, Outcome, read_artifact
+from ._artifact import ARTIFACT_FILE, Artifact, Outcome, hottest, read_artifact
 from ._dataset import (
     MANIFEST_FILE,
     REFERENCES_FILE,
@@ -155,6 +155,7 @@ __all__ = [
     "dataset_id",
     "document_chunks",
     "encode_line",
+    "hottest",
     "identity_sha256",
     "load_schema",
     "manifest_fault",

@@ -1,12 +1,13 @@
 """Reading a run artifact."""
 
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from ._decoding import DECODE_ERRORS, PathOrBytes, decoder, explain, locate, read_lines, source_name
 from ._errors import InputError
+from ._generated.common_schema import Resources
 from ._generated.run_artifact_schema import ErrorRecord, Footer, Header, Record, SampleRecord
 from ._identity import identity_sha256
 
@@ -25,6 +26,13 @@ class Artifact(Struct, frozen=True, kw_only=True):
     @property
     def complete(self) -> bool:
         return self.footer is not None and self.footer.status == "complete"
+
+
+def hottest(resources: Iterable[Resources]) -> Literal["nominal", "fair", "serious", "critical"] | None:
+    """The hottest of their thermal states."""
+    return max(
+        (one.thermal_state for one in resources), key=(None, "nominal", "fair", "serious", "critical").index
+    )
 
 
 def read_artifact(source: PathOrBytes) -> Artifact:

@@ -1,6 +1,7 @@
 """Reading a dataset folder: its manifest, its references and its audio."""
 
 import hashlib
+import io
 import itertools
 import wave
 from collections.abc import Sequence
@@ -28,6 +29,7 @@ MANIFEST_FILE = "manifest.json"
 REFERENCES_FILE = "references.jsonl"
 VOCABULARY_FILE = "terms.txt"
 SAMPLE_RATE = 16_000
+_MAX_WAV_HEADER_BYTES = 2**16
 
 
 class References(Struct, frozen=True, kw_only=True):
@@ -92,9 +94,12 @@ def read_pcm(folder: Path, clip: AudioInput) -> bytes:
     """A clip's 16-bit little-endian samples, checked against its digest and its length."""
     frames = round(clip.duration_s * SAMPLE_RATE)
     try:
-        with member(folder, clip.path).open("rb") as file, wave.open(file) as wav:
-            layout = wav.getframerate(), wav.getnchannels(), wav.getsampwidth(), wav.getnframes()
-            pcm = wav.readframes(frames) if layout == (SAMPLE_RATE, 1, 2, frames) else b""
+        with member(folder, clip.path).open("rb") as file:
+            head = io.BytesIO(file.read(_MAX_WAV_HEADER_BYTES))  # `wave` would walk any number of chunks
+            with wave.open(head) as wav:
+                layout = wav.getframerate(), wav.getnchannels(), wav.getsampwidth(), wav.getnframes()
+            file.seek(head.tell())
+            pcm = file.read(2 * frames) if layout == (SAMPLE_RATE, 1, 2, frames) else b""
     except (InputError, OSError):
         raise InputError(f"{clip.path} is missing or unreadable. Prepare the dataset again.") from None
     except (wave.Error, EOFError, RuntimeError):

@@ -6,7 +6,6 @@ jsonschema sees only what they refuse, to name every fault in it.
 
 import functools
 import itertools
-import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -70,7 +69,7 @@ def load_schema(name: str) -> dict[str, Any]:
     """One of the JSON Schemas, such as `result` or `common`."""
     here = Path(__file__).parent
     folder = here / "schemas" if (here / "schemas").is_dir() else here.parents[3] / "schemas"  # in a checkout
-    schema: dict[str, Any] = json.loads((folder / f"{name}.schema.json").read_bytes())
+    schema: dict[str, Any] = msgspec.json.decode((folder / f"{name}.schema.json").read_bytes())
     return schema
 
 
