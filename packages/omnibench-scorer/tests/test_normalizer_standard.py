@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from omnibench_scorer import score_pairs
 from omnibench_scorer._normalizers import make_normalizer
+from omnibench_scorer._normalizers._folding import SELF_FOLDING, Folder
 
 DATA = Path(__file__).parent / "data"
 CASES = [json.loads(line) for line in (DATA / "normalizer_cases.jsonl").read_bytes().splitlines()]
@@ -61,7 +63,8 @@ def test_cardinals(english):
     generator = random.Random(1)
     sparse = ("".join(generator.choices("0001259", k=generator.randint(4, 12))) for _ in range(2000))
     for number in [*range(2, 1200), *(int(digits) + 2 for digits in sparse)]:
-        for text in (say(number), say(number, "and"), f"{number:,}"):
+        with_commas = re.sub(r"(illion|thousand) +(?=\S+ (hundred|thousand|\w+illion))", r"\1, ", say(number))
+        for text in (say(number), say(number, "and"), with_commas, f"{number:,}"):
             assert english(text) == [str(number)], text
 
 
@@ -82,6 +85,26 @@ def test_digit_strings(english):
         spoken = " ".join(say(int(digit)) for digit in digits)
         assert english(spoken) == [digits]
         assert english(spoken.replace("zero", "oh")) == [digits] or digits == "000"
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "errors", "total"),
+    [
+        ("call 555-0142", "call five five five oh one four three", 1, 2),
+        ("pick 5, 12, 19, 23", "pick 5, 12, 90, 23", 1, 2),
+        ("in 2018, 2019, 2020", "in 2008, 2019, 2021", 2, 4),
+        ("in 2019, 25 came", "in 2019 about 25 came", 1, 4),
+        ("go", "go" + " two" * 400, 10, 1),
+    ],
+)
+def test_errors_among_numbers_in_a_row(ref, hyp, errors, total):
+    wer = score_pairs([(ref, hyp)], language="en").accuracy.wer
+    assert (wer.errors, wer.total) == (errors, total)
+
+
+def test_characters_that_skip_folding_would_not_be_changed_by_it():
+    characters = re.findall(f"[{SELF_FOLDING}]", "".join(map(chr, range(0x10000))))
+    assert Folder("zh").fold(" ".join(characters)).split() == characters
 
 
 def test_the_words_that_are_compared(english):

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
+from omnibench_scorer import score_pairs
 from omnibench_scorer._normalizers import NORMALIZERS, _memo, exact_words, make_normalizer
 from omnibench_spec import InputError
 
@@ -140,6 +141,15 @@ def test_one_thing_repeated(normalizers, unit):
     for normalizer in normalizers:
         text = f"fox {unit * 20_000} ran"
         assert "".join(normalizer.words(text)).endswith("ran")
+
+
+@pytest.mark.parametrize(("name", "language"), EVERY_PATH)
+@pytest.mark.parametrize("unit", ["fox ", "7", "a", "(", "\u0301"], ids=ascii)
+def test_one_thing_repeated_100_000_times_is_scored(name, language, unit):
+    text = unit * 100_000
+    result = score_pairs([(f"{text} we ran", f"{text} we sat")], language=language, normalizer=name)
+    spelled_out = (name, language) == ("whisper", "zh")
+    assert result.accuracy.wer.errors == (2 if spelled_out else 1)
 
 
 def test_a_full_cache_starts_afresh(monkeypatch):

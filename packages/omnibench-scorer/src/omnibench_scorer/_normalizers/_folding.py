@@ -14,6 +14,13 @@ PAD = "\t"  # on each side of a symbol, which is thereby a word
 LETTER = r"[^\x00-`{-\x7f]"
 MINUS = r"(?:(?<![^ \n])|(?<=[=<>+×÷]\t))-(?=\.?[0-9]|\t[$€£¥₹])"
 
+# The common letters and marks of unspaced scripts. Once composed, each folds to itself as a word.
+SELF_FOLDING = (
+    "\u0e01-\u0e3a\u0e40-\u0e4e"  # Thai
+    "\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"  # Lao, Myanmar, Khmer
+    "\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff"  # kana, Han
+)
+
 APOSTROPHES = "’‘‛ʼ´`′＇"
 
 _SPOKEN_SIGNS = "%‰&@#°^§№"
@@ -56,6 +63,15 @@ _TWO_STROKES = (("เเ", "แ"), ("ເເ", "ແ"), ("\u0e4d\u0e32", "\u0e33")
 _TONE_INSIDE_SARA_AM = "\u0e4d([\u0e48-\u0e4b])\u0e32"
 
 
+def compose(text: str) -> str:
+    """The text in NFC, with one character for each letter that was typed in two strokes."""
+    for strokes, letter in _TWO_STROKES:
+        text = text.replace(strokes, letter)
+    if "\u0e4d" in text:
+        text = re.sub(_TONE_INSIDE_SARA_AM, "\\1\u0e33", text)
+    return normalize("NFC", text)
+
+
 class Folder:
     """Folds text for one language."""
 
@@ -70,11 +86,10 @@ class Folder:
         text = text.replace("!=", "≠")
         if text.isascii():
             return text.translate(self._characters)
-        for strokes, letter in _TWO_STROKES:
-            text = text.replace(strokes, letter)
-        if "\u0e4d" in text:
-            text = re.sub(_TONE_INSIDE_SARA_AM, "\\1\u0e33", text)
-        text = normalize("NFC", text).translate(self._characters)
+        text = compose(text).translate(self._characters)
+        text = text.replace(
+            "եւ", "եվ"
+        )  # the ligature և comes apart as the first, and in capitals as the second
         for mark in _VOICING_MARKS:
             text = text.replace(f"  {mark}", mark)
         return normalize("NFC", text)

@@ -2,12 +2,12 @@
 
 1. tags: `drop_tags`
 2. Unicode forms, letter case, unspaced scripts: `Folder`
-3. punctuation and written numbers: `_split`
+3. punctuation, dotted acronyms and written numbers: `_split`
 """
 
 import re
 
-from ._folding import CONTEXTUAL, LETTER, MINUS, Folder
+from ._folding import CONTEXTUAL, LETTER, MINUS, SELF_FOLDING, Folder, compose
 from ._languages import DECIMAL_COMMA_LANGUAGES, UNSPACED_LANGUAGES
 from ._memo import Memo
 from ._tags import drop_tags
@@ -18,6 +18,8 @@ STANDARD_ID = "standard.v1"
 _WORD = (
     rf"{LETTER}+(?:'{LETTER}+)*|(?:{MINUS})?[0-9]+(?:[.,:/][0-9]+)*|(?<![^ 0-9])\*(?![^ 0-9])|[#$%&+<=>@^]"
 )
+# Two letters are more often an abbreviation, which is also written with a space: `z.B.`, `z. B.`.
+_DOTTED_ACRONYM = rf"(?<!{LETTER}){LETTER}(?:\.{LETTER}(?!{LETTER})){{2,}}"
 _SPACED_THOUSANDS = r"(?<![0-9.,])[1-9][0-9]{0,2}(?:\s[0-9]{3}(?![0-9]))+"
 
 
@@ -33,12 +35,18 @@ class StandardNormalizer:
         self._find_words = re.compile(_WORD).findall
         self._needs_splitting = re.compile(f"[0-9{CONTEXTUAL}]").search
         self._has_spaced_digits = re.compile(r"[0-9]\s[0-9]").search
+        self._part_phrases = re.compile(f"([^{SELF_FOLDING}]+)").split if self._unspaced else None
         self._token = Memo(lambda token: " ".join(self._split(self._fold(token)))).__getitem__
 
     def words(self, text: str) -> list[str]:
         text = drop_tags(text)
-        if self._unspaced:  # a token is a whole phrase, and would not be seen again
-            return self._split(self._fold(text))
+        if self._part_phrases:  # a phrase would not be seen again, but what stands between phrases will
+            parts = self._part_phrases(compose(text))
+            words = list(parts[0])
+            for index in range(1, len(parts), 2):
+                words += self._token(parts[index]).split()
+                words += parts[index + 1]
+            return words
         if self._decimal_comma and self._has_spaced_digits(text):
             text = re.sub(_SPACED_THOUSANDS, lambda found: "".join(found[0].split()), text)
         return " ".join(map(self._token, text.split())).split()
@@ -49,6 +57,8 @@ class StandardNormalizer:
     def _split(self, folded: str) -> list[str]:
         if not self._needs_splitting(folded):
             return folded.split()
+        if folded.count(".") > 1:
+            folded = re.sub(_DOTTED_ACRONYM, lambda found: found[0].replace(".", ""), folded)
         words: list[str] = self._find_words(folded)
         if "," in folded or "." in folded:
             return " ".join(

@@ -9,8 +9,8 @@ _NAMED_WITH_A_VOWEL = "aefhilmnorsx"
 
 _STARTING_WITH_A = word_set(
     "ab abb abc abcd abcs abi abm abn abs abv ac aca acc acdc ach acl aclu acm acp acs act acv ad ada adb adc "
-    "add adhd adl adm adp adr ads adsl adt ag agi agm aj ak aka ap apa apb apc api apis apk apm apr aps apt "
-    "apu aqi atc atf atm atms atp ats att atv atvs au auc aum av avi avm avr avx awd aws az azt"
+    "add adhd adl adm adp adr ads adsl adt ag agi agm aj ak aka ap apa apb api apis apk apm apr aps apt "
+    "apu aqi atc atf atm atms atp ats att au auc aum av avi avm avr avx awd aws az azt"
 )
 _PAIRS_ENDING_IN_A_OR_I = word_set(
     "ai ba ca da ea fa ha ka la ma na pa qa ra sa ta va wa ci di gi ji mi pi ri ui"

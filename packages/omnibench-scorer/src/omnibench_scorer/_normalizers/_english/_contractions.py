@@ -14,7 +14,8 @@ _ADVERBS = word_set("not never already always just also ever only really actuall
 _AFTER_HAS = word_set(
     "been got gotten had become begun come happened arrived grown fallen risen seen taken eaten spoken"
 )
-_NEVER_OWNED = word_set("a an the not been got here there already always never really also")
+_NEVER_OWNED = word_set("a an the not been got here there always never also")
+_AFTER_HAS_GONE = word_set("to home out back away up down into through")
 _OBJECTS = word_set("a an the me him us them it my your his our their")
 _NAMING = word_set("called named considered deemed termed")
 _PARTICIPLES = _AFTER_HAS | word_set(
@@ -41,14 +42,15 @@ def expand_contraction(word: str) -> list[str]:
 def read_s(word: str, before: str, after: list[str]) -> str:
     """`is` or `has` after a pronoun. After a noun only where it cannot be a possessive."""
     stem, following = word[:-2], after[0] if after else ""
-    if stem not in _PRONOUNS and following not in _NEVER_OWNED and after[:2] != ["going", "to"]:
-        return word
     verb, object_, *_ = [*after[following in _ADVERBS :], "", ""]
+    may_own = stem not in _PRONOUNS and following not in _NEVER_OWNED and verb not in _NEVER_OWNED
+    if may_own and (verb, object_) != ("going", "to"):
+        return word
     if verb in _AFTER_HAS or (
         object_ in _OBJECTS and _is_participle(verb) and verb not in (*_NAMING, "better")
     ):
         return f"{stem} has"
-    return f"{stem} has" if verb == "gone" and object_ == "to" else f"{stem} is"
+    return f"{stem} has" if verb == "gone" and object_ in _AFTER_HAS_GONE else f"{stem} is"
 
 
 def read_d(word: str, before: str, after: list[str]) -> str:

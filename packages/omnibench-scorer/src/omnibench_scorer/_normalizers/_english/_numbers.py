@@ -163,7 +163,7 @@ def _continues(words: list[str], group: _Read, last_scale: int, *, after_pause: 
     """`two thousand and three` is one number; `two thousand and three thousand` is two."""
     scale = 1 if group.ending else _SCALES.get(words[group.end], 1)
     size = group.value * scale
-    return 0 < size < last_scale and not (after_pause and size * 100 < last_scale)
+    return 0 < size < last_scale and not (after_pause and size < min(100, last_scale // 100))
 
 
 def _implied_one(words: list[str], start: int) -> _Read | None:

@@ -19,12 +19,15 @@ _DENOMINATORS = {
     "100": "hundredth",
 }
 _SAID_AS_DIGITS = frozenset({"24/7", "9/11", "50/50", "20/20", "7-11", "9-11", "1-800"})
+_DOTTED_TELEPHONE = r"(1\.)?[0-9]{3}\.[0-9]{3}\.[0-9]{4}"
 
 
 def say_number(written: str, suffix: str) -> list[str]:
     """Plain numbers, and the words said between them. `suffix` is that of `21st` or `1980s`."""
     if written in _SAID_AS_DIGITS:
         return re.split("[/-]", written)
+    if written.count(".") > 1 and re.fullmatch(_DOTTED_TELEPHONE, written):
+        return written.split(".")
     parts = [part for grouped in written.split("-") for part in without_grouping(grouped).split()]
     said = [_say_part(part) for part in parts]
     if written.count("-") == 1 and len(parts) == 2 and _is_range(*parts):
@@ -43,7 +46,7 @@ def _is_range(low: str, high: str) -> bool:
     if high.startswith("0") or (low.startswith("0") and low != "0"):
         return False
     if (len(low), len(high)) == (3, 4):  # a telephone number, unless both ends are round
-        return low.endswith("0") and high.endswith("00")
+        return low.endswith(("00", "50")) and high.endswith("00")
     if (len(low), len(high)) == (4, 2):  # 2019-20
         return low[2:] < high
     return (len(low), low) < (len(high), high)
