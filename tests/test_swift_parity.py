@@ -158,6 +158,8 @@ def test_the_same_things_are_kept_private(swift, monkeypatch):
             "~/a",
             "/a.bin",
             "/no_think",
+            "../up/",
+            " -b ",
         ),
         *("https://bob:pw@gpu.example/v1", "gpu.example:443", "192.0.2.7", "host=", "api_key=", "Bearer "),
         *("s3cr3t-value", "sk-0123456789abcdefgh", "0x7f3a9c001230", "alice", "\xe9", "\U0001f600", "word"),

@@ -20,6 +20,10 @@ def _alice_at_her_desk(monkeypatch):
         ("No such file: '/home/bob/My Models/tiny.bin'", "No such file: '…/tiny.bin'"),
         (r"cannot open C:\Users\Bob Smith\tiny.bin now", "cannot open …/tiny.bin now"),
         (r"cannot open \\nas\share\tiny.bin", "cannot open …/tiny.bin"),
+        (
+            "Cannot decode /data/a.wav: out of memory at 3 MB/s",
+            "Cannot decode …/a.wav: out of memory at 3 MB/s",
+        ),
         ("see ~/models/tiny.bin", "see …/tiny.bin"),
         ("/home/alice is full", "…/<name> is full"),
         ("POST https://bob:pw@gpu.example/v1 failed", "POST <url> failed"),
@@ -35,10 +39,27 @@ def test_messages(text, shared):
     assert Scrubber().message(text) == shared
 
 
+@pytest.mark.parametrize(
+    ("name", "value", "shared"),
+    [
+        ("args", "/opt/m/x.bin -bs 5 -l /opt/m/lm.bin", "x.bin -bs 5 -l …/lm.bin"),
+        ("prompt", "Type /help for option 5 and/or quit", "Type /help for option 5 and/or quit"),
+        ("lm", "../../home/alice/x", "x"),
+        ("tag", "desk7", "<name>"),
+        ("base", "gpu7.corp:8000", "<address>"),
+        ("id", "llama3.1:70", "llama3.1:70"),
+        ("key", 5, 5),
+        ("max_new_token", 1024, 1024),
+    ],
+)
+def test_settings_lose_what_is_private_and_nothing_else(name, value, shared):
+    assert Scrubber().setting(value, name) == shared
+
+
 def test_secrets_and_paths_are_found_at_any_depth_and_in_keys(make_producer, clips, out):
     decode = {
         "headers": {"hfToken": "hunter22"},
-        "credentials": {"pass": 1},
+        "credentials": {"pass": 1234},
         "lora": {"/home/bob/a.bin": 1},
         "use_auth_token": False,
     }

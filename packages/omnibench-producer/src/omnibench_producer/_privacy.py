@@ -11,22 +11,28 @@ _SECRET_NAME = (
     r"(?i)(?:^|[_.-]|api|access|auth|secret)"
     r"(?:key|token|password|passwd|secret|auth|authorization|credentials?)$"
 )
-_DECODING_TOKEN = r"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min)_token$"
+_DECODING_TOKEN = r"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min|new)_token$"
 _ADDRESS_NAME = r"(?i)(?:^|[_.-])(?:host|host_?name|server|endpoint|address|user|user_?name)$"
 
 _URL = r"(?<![A-Za-z0-9+.-])[A-Za-z][A-Za-z0-9+.-]*://[^\s'\"<>]+"
-# Folders may hold spaces, so a path runs to the last separator before a quote or the line's end.
+# A folder's name may be up to three words. More, or a flag, or a file's suffix, is the text after a path.
+_FOLDER = r"(?:[^\s/\\'\":,;.]+(?: [^\s/\\'\":,;-][^\s/\\'\":,;]*){1,2}|[^\s/\\'\":,;]+)[/\\]+"
 _PATH = (
-    r"(?<![^\s'\"`=(\[{,:;])(?:(?:~[^\s/\\]*|[A-Za-z]:)[/\\]+(?:[^\n'\"]*[/\\])?"
-    r"|(?:/|\\\\)[^\s'\"][^\n'\"]*[/\\]|/(?=[^\s/'\"]+\.))"
+    rf"(?<![^\s'\"`=(\[{{,:;])(?:(?:~[^\s/\\]*|[A-Za-z]:|\.\.)[/\\]+(?:{_FOLDER})*"
+    rf"|(?:/|\\\\)(?:{_FOLDER})+|/(?=[^\s/'\"]+\.))"
 )
+_HOST_AND_PORT = (
+    r"(?:\d{1,3}(?:\.\d{1,3}){3}|[A-Za-z][\w-]*(?:\.[\w-]+)*\.[A-Za-z]+|localhost):\d{2,5}(?:/\S*)?"
+)
+# A model or an engine may well share its name with a machine or a user.
+_PUBLIC_FIELDS = ("id", "name", "device")
 _IN_SETTINGS = (
     (_URL, "<url>"),
     (r"(?i)\bbearer\s+[^\s'\"]{8,}", "<secret>"),
     (r"\b(?:sk-|hf_)[A-Za-z0-9_*-]{16,}", "<secret>"),
 )
 _IN_MESSAGES = (
-    (r"(?i)(key|token|password|secret)(['\"]?\s*=\s*|['\"]\s*:\s*)['\"]?[^\s'\",]+['\"]?", r"\1=<secret>"),
+    (r"(?i)(key|token|password|secret)(['\"]?\s*=\s*|['\"]\s*:\s*)['\"]?[^\s'\",]+['\"]?", r"\1\2<secret>"),
     (r"(?i)\bhost(?:name)?\s*=\s*['\"]?[^\s'\",]+['\"]?", "host=<address>"),
     (r"\b(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?\b|(?<![\w.-])[A-Za-z][\w-]*(?:\.[\w-]+)+:\d{2,5}\b", "<address>"),
     (r"\b0x[0-9A-Fa-f]{8,}\b", "0x…"),  # where an object lay differs from run to run
@@ -42,6 +48,11 @@ def _is_secret(name: str) -> bool:
     return _named_like(_SECRET_NAME, name) and not _named_like(_DECODING_TOKEN, name)
 
 
+def _could_be_secret(value: object) -> bool:
+    """A small number is a setting, whatever its name."""
+    return isinstance(value, str) or (isinstance(value, int | float) and value >= 1000)
+
+
 def _inner_name(name: str, key: object) -> str:
     """All that lies under a secret name is secret."""
     return name if _is_secret(name) else str(key)
@@ -53,7 +64,7 @@ def secrets_in(value: object, name: str = "") -> list[str]:
         return [secret for key, item in value.items() for secret in secrets_in(item, _inner_name(name, key))]
     if isinstance(value, list | tuple):
         return [secret for item in value for secret in secrets_in(item, name)]
-    return [str(value)] if type(value) in (str, int) and _is_secret(name) else []
+    return [str(value)] if _could_be_secret(value) and _is_secret(name) else []
 
 
 class Scrubber:
@@ -96,17 +107,19 @@ class Scrubber:
             return scrubbed
         if isinstance(value, list | tuple):
             return [self.setting(item, name) for item in value]
-        if value is not None and not isinstance(value, bool) and _is_secret(name):
+        if _could_be_secret(value) and _is_secret(name):
             return "<secret>"
         if not isinstance(value, str):
             return value
-        return "<address>" if _named_like(_ADDRESS_NAME, name) else self._shareable(value)
+        if _named_like(_ADDRESS_NAME, name) or re.fullmatch(_HOST_AND_PORT, value):
+            return "<address>"
+        return "<name>" if value in self._names and name not in _PUBLIC_FIELDS else self._shareable(value)
 
     def _shareable(self, text: str) -> str:
-        if re.match(_PATH, text) and "\n" not in text:
-            last = re.split(r"[/\\]", text.rstrip("/\\"))[-1]
-            return "<name>" if last in self._names else self.hide_secrets(last)
-        return self._setting_text(self.hide_secrets(text))
+        if not re.match(_PATH, text):
+            return self._setting_text(self.hide_secrets(text))
+        last = self._setting_text(self.hide_secrets(text.rstrip("/\\"))).removeprefix("…/")
+        return "<name>" if last in self._names else last
 
     def _setting_text(self, text: str) -> str:
         for pattern, replacement in _IN_SETTINGS:

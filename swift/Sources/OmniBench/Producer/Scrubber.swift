@@ -27,7 +27,7 @@ public struct Scrubber: Sendable {
             members.flatMap { secrets(in: $0.value, named: isSecret(name) ? name : $0.key) }
         case .array(let items): items.flatMap { secrets(in: $0, named: name) }
         case .string(let text) where isSecret(name): [text]
-        case .integer(let number) where isSecret(name): [String(number)]
+        case .integer(let number) where isSecret(name) && couldBeSecret(value): [String(number)]
         default: []
         }
     }
@@ -57,20 +57,35 @@ public struct Scrubber: Sendable {
             }
             return .object(scrubbed)
         case .array(let items): return .array(try items.map { try setting($0, named: name) })
-        case .null, .bool: return value
-        case _ where Self.isSecret(name): return "<secret>"
-        case .string where Patterns.addressName.occurs(in: Self.words(name)): return "<address>"
-        case .string(let text): return .string(shareable(text))
-        case .integer, .number: return value
+        case _ where Self.couldBeSecret(value) && Self.isSecret(name): return "<secret>"
+        case .null, .bool, .integer, .number: return value
+        case .string(let text):
+            if Patterns.addressName.occurs(in: Self.words(name)) || Patterns.hostAndPort.occurs(in: text) {
+                return "<address>"
+            }
+            // A model or an engine may well share its name with a machine or a user.
+            let isPublic = ["id", "name", "device"].contains(name)
+            return names.contains(text) && !isPublic ? "<name>" : .string(shareable(text))
+        }
+    }
+
+    /// A small number is a setting, whatever its name.
+    private static func couldBeSecret(_ value: JSONValue) -> Bool {
+        switch value {
+        case .string: true
+        case .integer(let number): number >= 1000
+        case .number(let number): number >= 1000
+        default: false
         }
     }
 
     private func shareable(_ text: String) -> String {
-        guard Patterns.leadingPath.occurs(in: text), !text.utf8.contains(0x0A) else {
-            return Self.withoutPlaces(hidingSecrets(text))
-        }
-        let last = text.unicodeScalars.split { $0 == "/" || $0 == "\\" }.last.map(String.init) ?? ""
-        return names.contains(last) ? "<name>" : hidingSecrets(last)
+        guard Patterns.leadingPath.occurs(in: text) else { return Self.withoutPlaces(hidingSecrets(text)) }
+        var scalars = text.unicodeScalars[...]
+        while scalars.last == "/" || scalars.last == "\\" { scalars.removeLast() }
+        let short = Self.withoutPlaces(hidingSecrets(String(scalars))).unicodeScalars
+        let last = String(short.dropFirst(short.starts(with: "…/".unicodeScalars) ? 2 : 0))
+        return names.contains(last) ? "<name>" : last
     }
 
     private func hidingSecrets(_ text: String) -> String {
@@ -107,14 +122,19 @@ private enum Patterns {
         #"(?i)(?:^|[_.\-]|api|access|auth|secret)"#
             + #"(?:key|token|password|passwd|secret|auth|authorization|credentials?)$"#)
     static let decodingToken = pattern(
-        #"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min)_token$"#)
+        #"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min|new)_token$"#)
     static let addressName = pattern(
         #"(?i)(?:^|[_.\-])(?:host|host_?name|server|endpoint|address|user|user_?name)$"#)
 
-    // Folders may hold spaces, so a path runs to the last separator before a quote or the line's end.
+    // A folder's name may be up to three words. More, or a flag, or a file's suffix, is the text after a path.
+    private static let folder =
+        #"(?:[^\s/\\'"\:,;.]+(?: [^\s/\\'"\:,;\-][^\s/\\'"\:,;]*){1,2}|[^\s/\\'"\:,;]+)[/\\]+"#
     private static let path =
-        #"(?<![^\s'"`=(\[\{,\:;])(?:(?:~[^\s/\\]*|[A-Za-z]:)[/\\]+(?:[^\n'"]*[/\\])?"#
-        + #"|(?:/|\\\\)[^\s'"][^\n'"]*[/\\]|/(?=[^\s/'"]+\.))"#
+        #"(?<![^\s'"`=(\[\{,\:;])(?:(?:~[^\s/\\]*|[A-Za-z]:|\.\.)[/\\]+(?:\#(folder))*"#
+        + #"|(?:/|\\\\)(?:\#(folder))+|/(?=[^\s/'"]+\.))"#
+    static let hostAndPort = pattern(
+        #"\A(?:\d{1,3}(?:\.\d{1,3}){3}|[A-Za-z][\w\-]*(?:\.[\w\-]+)*\.[A-Za-z]+|localhost)"#
+            + #":\d{2,5}(?:/[^\s]*)?\z"#)
     static let leadingPath = pattern(#"\A"# + path)
 
     static let inSettings = [
@@ -127,7 +147,7 @@ private enum Patterns {
     static let inMessages = [
         (
             pattern(#"(?i)(key|token|password|secret)(['"]?\s*=\s*|['"]\s*:\s*)['"]?[^\s'",]+['"]?"#),
-            "$1=<secret>"
+            "$1$2<secret>"
         ),
         (pattern(#"(?i)\bhost(?:name)?\s*=\s*['"]?[^\s'",]+['"]?"#), "host=<address>"),
         // Swift prints an error's fields as `label: "value"`.
