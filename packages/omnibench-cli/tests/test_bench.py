@@ -2,6 +2,7 @@ import json
 import os
 import pty
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -114,9 +115,37 @@ def test_bad_input_gets_one_message_and_changes_nothing(shell, oracle):
         "score run/run-artifact.jsonl --dataset two --out run/result.json": "another dataset",
         "score run/run-artifact.jsonl --dataset slice --out run/run-artifact.jsonl": "another kind of file",
         "diff run run --out run/result.json": "another kind of file",
+        f"bench run {oracle}": "no audio",
+        "diff run/run-artifact.jsonl run": "Score it first",
+        "score run/result.json": "not a run artifact",
         "validate missing": "missing",
     }.items():
         done = shell(line, status=2)
         assert message in done.stderr and done.stderr.count("\n") == 1, done.stderr
     assert files() == before and not list(shell.folder.glob("home/results/*"))
     assert "damaged/manifest.json, line" in shell("validate slice damaged", status=1).stdout
+
+
+DECLARING_HOST = """
+import dataclasses, host
+
+@dataclasses.dataclass
+class Settings:
+    beam_size: int
+
+class Host(host.Host):
+    model = {"id": "tiny", "quantization": "int8"}
+    backend = object()
+
+    def __init__(self, beam_size):
+        self.decode = Settings(beam_size + 1)
+"""
+
+
+def test_a_host_declares_its_identity_in_plain_python_too(shell, oracle):
+    shutil.copy(Path(__file__).parents[3] / "examples/host.py", shell.folder)
+    (shell.folder / "mine.py").write_text(DECLARING_HOST)
+    done = shell("run slice --adapter mine:Host --backend engine --set beam_size=4 --out run.jsonl --json")
+    identity = json.loads(done.stdout.splitlines()[0])["identity"]
+    assert identity["model"] == {"id": "tiny", "quantization": "int8", "revision": None}
+    assert (identity["backend"]["name"], identity["run_profile"]["decode"]) == ("engine", {"beam_size": 5})

@@ -65,7 +65,8 @@ def test_two_columns_of_one_table_are_two_systems_that_diff_compares(shell):
 
 def test_durations_and_times_give_a_speed(shell):
     (shell.folder / "m.jsonl").write_text(
-        '{"audio_filepath": "/home/ann/a.wav", "text": "hi", "pred_text": "hi", "duration": 3, "time": 0.5}\n'
+        '{"audio_filepath": "/home/ann/a.wav", "text": "hi", "pred_text": "hi", '
+        '"speaker": "/home/ann/s1", "duration": 3, "time": 0.5}\n'
     )
     done = shell("wer m.jsonl --language en --json")
     assert '"rtfx": 6.0' in done.stdout and "/home/ann" not in done.stdout

@@ -84,7 +84,7 @@ def test_resuming_a_finished_run_changes_nothing(producer, clips, out):
 def test_another_header_is_refused_by_name(producer, make_producer, clips, out):
     producer.run(clips, host(), out, on_sample=lambda _: False)
     before = out.read_bytes()
-    with pytest.raises(InputError, match="model, decode, warmup"):
+    with pytest.raises(InputError, match=r"model, warmup, decode\.beam"):
         make_producer(model=Model(id="other"), decode={"beam": 2}).run(
             clips, host(), out, resume=True, warmup=0
         )

@@ -165,6 +165,8 @@ def test_a_cancellation_within_the_host_is_its_fault_alone(producer, clips, out)
     [
         (object(), {}, "transcribe method"),
         (AsyncHost(), {}, "arun"),
+        (SimpleNamespace(transcribe=lambda audio: None), {}, "audio, language, task"),
+        (ECHO, {"shard": "1/2"}, "K from 1"),
         (ECHO, {"all_cold": True}, "reset_cache"),
         (ECHO, {"shard": (0, 2)}, "K from 1"),
         (ECHO, {"warmup": -1}, "warmup"),
@@ -189,6 +191,11 @@ def test_an_existing_file_is_never_overwritten(producer, clips, out):
 def test_settings_that_json_cannot_hold_are_refused(make_producer, clips, out, decode):
     with pytest.raises(InputError):
         make_producer(decode=decode).run(clips, ECHO, out)
+
+
+def test_a_set_among_the_settings_has_one_order(make_producer, clips, out):
+    make_producer(decode={"hotwords": set("hgfedcba")}).run(clips, ECHO, out)
+    assert read_artifact(out).header.identity.run_profile.decode == {"hotwords": list("abcdefgh")}
 
 
 def test_declared_hardware_overrides_only_its_fields(make_producer, clips, out):

@@ -96,11 +96,12 @@ def test_alignments_and_confusions_need_the_references_that_were_scored():
         ([("a" * 1_000_001, "a")], {}, "1000000"),
         ([Pair(id="x", ref="a", hyp="a")] * 2, {}, "Repeated: 'x'"),
         ([Pair(id="x", ref="a", hyp="a", terms="word")], {}, "terms"),
+        ([Pair(id="/home/ann/a.wav", ref="a", hyp="a")], {}, "absolute path"),
         ([("a", "a")], {"terms": "word"}, "terms"),
         ([("a", "a")], {"language": "English"}, "language tag"),
         ([("a", "a")], {"normalizer": "odd"}, "odd"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_input(pairs, options, message):
     with pytest.raises(InputError, match=message):

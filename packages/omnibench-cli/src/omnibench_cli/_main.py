@@ -1,5 +1,6 @@
 """The command group, and how every command ends."""
 
+import errno
 import gc
 import importlib
 import io
@@ -55,7 +56,12 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
-            _stop(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}", 2)
+            fix = (
+                " Make room, and try again."
+                if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+                else ""
+            )
+            _stop(f"Error: {error.filename or 'Cannot read or write'}: {error.strerror or error}.{fix}", 2)
         except ValueError as error:
             from omnibench_spec import InputError
 

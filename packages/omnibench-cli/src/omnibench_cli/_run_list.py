@@ -1,7 +1,5 @@
 """The saved runs as tables: for the terminal, a pull request, a spreadsheet or a program."""
 
-import shutil
-import sys
 from collections.abc import Iterator, Sequence
 
 import click
@@ -26,7 +24,7 @@ from ._standings import (
     measured,
     setup_names,
 )
-from ._terminal import echo_table, plain, width
+from ._terminal import echo_table, plain
 
 _MOST_CHARS = 120
 _SAVED = "Saved (UTC)"
@@ -57,17 +55,7 @@ def echo_runs(runs: Sequence[SavedRun], form: str) -> None:
         for place, table in enumerate(_tables(runs)):
             click.secho("\n" * bool(place) + plain(table.title), bold=True)
             click.secho(plain(table.details), dim=True)
-            _echo_rows(table.header, [[plain(cell, _MOST_CHARS) for cell in row] for row in table.rows])
-
-
-def _echo_rows(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Where lines would wrap, the long last columns go in a second table."""
-    needed = sum(2 + max(map(width, column)) for column in zip(header, *rows, strict=True))
-    fits = not sys.stdout.isatty() or needed <= shutil.get_terminal_size().columns
-    cut = len(header) if fits else header.index(_SAVED)
-    echo_table(header[:cut], (row[:cut] for row in rows), "  ")
-    if not fits:
-        echo_table([header[0], *header[cut:]], ([row[0], *row[cut:]] for row in rows), "  ")
+            echo_table(table.header, ([plain(cell, _MOST_CHARS) for cell in row] for row in table.rows), "  ")
 
 
 def _as_markdown(table: _Table) -> str:

@@ -1,5 +1,6 @@
 """Putting text on a terminal, where what users wrote must stay text."""
 
+import sys
 from collections.abc import Iterable, Sequence
 
 import click
@@ -26,14 +27,37 @@ def width(text: str) -> int:
 
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[str]], indent: str = "") -> None:
-    """Print aligned columns under a dim header. Cells are made plain here."""
+    """Print aligned columns under a dim header. Cells are made plain here.
+
+    Columns that a terminal has no room for go into a further table, beside the first column again.
+    """
     lines = [[plain(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
-    for number, line in enumerate(lines):
-        text = "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(line, widths, strict=True))
-        click.secho(indent + text.rstrip(), dim=number == 0 or None)
+    widths = [max(map(width, column)) + 2 for column in zip(*lines, strict=True)]
+    tables, room = [[0]], _columns() - len(indent) + 2
+    for place in range(1, len(widths)):
+        if len(tables[-1]) > 1 and sum(widths[p] for p in (*tables[-1], place)) > room:
+            tables.append([0])
+        tables[-1].append(place)
+    for places in tables:
+        for number, line in enumerate(lines):
+            text = "".join(line[p] + " " * (widths[p] - width(line[p])) for p in places)
+            click.secho(indent + text.rstrip(), dim=number == 0 or None)
+
+
+def _columns() -> int:
+    """The terminal's width. A file or a pipe takes lines of any length."""
+    import shutil
+
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
 
 
 def echo_field(label: str, text: str, colour: str | None = None) -> None:
     """Print one labelled line of a summary. The text is made plain here."""
-    click.echo(click.style(f"{label:<11}", bold=True, fg=colour) + plain(text))
+    text, room = plain(text), max(_columns() - 11, 20)
+    if len(text) > room:
+        import textwrap
+
+        text = ("\n" + " " * 11).join(
+            textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False)
+        )
+    click.echo(click.style(f"{label:<11}", bold=True, fg=colour) + text)

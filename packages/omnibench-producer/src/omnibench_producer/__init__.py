@@ -16,6 +16,7 @@ from ._seams import (
     Generator,
     Transcriber,
     Transcript,
+    is_async,
 )
 from ._shards import shard_samples
 from ._writer import ArtifactWriter, RunSummary, settle
@@ -43,6 +44,7 @@ __all__ = [
     "Transcript",
     "collect_hardware",
     "collect_os",
+    "is_async",
     "last_call_ns",
     "secrets_in",
     "settle",

@@ -23,7 +23,7 @@ T = TypeVar("T")
 def checked(value: object, type_: type[T], name: str, scrubber: Scrubber | None = None) -> T:
     """A struct or mapping as a valid `type_`, scrubbed if asked."""
     try:
-        values = msgspec.to_builtins(value, enc_hook=_plain, str_keys=True)
+        values = msgspec.to_builtins(value, enc_hook=_plain, str_keys=True, order="deterministic")
         return msgspec.convert(scrubber.setting(values) if scrubber else values, type_)
     except (TypeError, ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"The {name} is not valid: {error}.") from None

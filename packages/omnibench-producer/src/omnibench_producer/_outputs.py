@@ -1,5 +1,6 @@
 """Turning whatever a host returned into a record."""
 
+from types import CoroutineType
 from typing import Any
 
 import msgspec
@@ -25,6 +26,11 @@ def sample_record(
     phase: Phase | msgspec.UnsetType,
 ) -> SampleRecord:
     """Constructors check nothing, and NaN would be written as null, so the values are checked here."""
+    if isinstance(output, CoroutineType):
+        output.close()
+        raise InvalidOutput(
+            "The host returned a coroutine. Make its method, and any decorator's wrapper, `async def`."
+        )
     if not isinstance(output, Transcript | Generation) or not isinstance(output, expected):
         raise InvalidOutput(f"The host returned {type(output).__name__}, not a {expected.__name__}.")
     if latency_s < 0:

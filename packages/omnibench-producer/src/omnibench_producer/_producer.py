@@ -19,7 +19,7 @@ from ._header import checked, machine, make_header, refuse_inexact_integers
 from ._loop import Loop
 from ._machine import peak_memory_mb
 from ._privacy import Scrubber, secrets_in
-from ._seams import AsyncGenerator, AsyncTranscriber, Generator, Transcriber
+from ._seams import AsyncGenerator, AsyncTranscriber, Generator, Transcriber, is_async
 from ._shards import shard_samples
 from ._writer import UNKNOWN, ArtifactWriter, RunSummary
 
@@ -183,8 +183,8 @@ def _cancels_the_run(error: BaseException) -> bool:
 
 def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:
     shard = options.get("shard")
-    if shard and not 1 <= shard[0] <= shard[1]:
-        raise InputError(f"There is no shard {shard[0]}/{shard[1]}. Give K/N with K from 1 to N.")
+    if shard and not (isinstance(shard, tuple | list) and len(shard) == 2 and 1 <= shard[0] <= shard[1]):
+        raise InputError(f"There is no shard {shard!r}. Give (K, N) with K from 1 to N.")
     fields = {
         "warmup": options.get("warmup", 1) if manifest.task.mode == "ordinary" else 0,
         "all_cold": options.get("all_cold", False),
@@ -202,6 +202,13 @@ def _methods(host: object, manifest: Manifest, profile: RunProfile, awaits: bool
             raise InputError(
                 f"{manifest.task.id} needs a host with a {name} method; {type(host).__name__} has none."
             )
-        if not awaits and inspect.iscoroutinefunction(method):
-            raise InputError(f"The host's {name} is async. Use `await producer.arun(...)`.")
+    if not awaits and is_async(host):
+        raise InputError("The host is async. Use `await producer.arun(...)`.")
+    arguments = ("audio", "language", "task") if main == "transcribe" else ("prompt", "task")
+    try:
+        with contextlib.suppress(ValueError):  # an extension's method may not tell
+            inspect.signature(getattr(host, main), follow_wrapped=False).bind(*arguments)
+    except TypeError:
+        fix = "Pass an instance, not the class." if isinstance(host, type) else "They are passed by position."
+        raise InputError(f"The host's {main} must take ({', '.join(arguments)}). {fix}") from None
     return getattr(host, main), getattr(host, "reset_cache", None)

@@ -1,5 +1,6 @@
 """The two seams between omnibench and a host. They are structural: a host needs no base class."""
 
+import inspect
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -69,3 +70,9 @@ class AsyncGenerator(Protocol):
 
     def reset_cache(self) -> object:
         """As `Generator.reset_cache`. It may be async too."""
+
+
+def is_async(host: object) -> bool:
+    """Whether a host needs `Producer.arun`."""
+    methods = [getattr(host, name, None) for name in ("transcribe", "generate", "reset_cache")]
+    return any(map(inspect.iscoroutinefunction, methods))

@@ -80,7 +80,7 @@ class ArtifactWriter:
         differing = _differences(earlier.header, self._header)
         if differing or not self._records.keys() <= self._ids:
             raise InputError(
-                f"{self._path} was run with other {', '.join(differing) or 'samples'} settings. "
+                f"{self._path} was run with other settings: {', '.join(differing) or 'samples'}. "
                 "Resume it with the same ones, or choose another name."
             )
         note = self._inflight.read()
@@ -172,6 +172,8 @@ def settle(
     Given a `kind`, the sample that was in flight is recorded as failed, and that record is returned.
     """
     path = Path(path)
+    if not path.exists():
+        return None
     with contextlib.ExitStack() as cleanup:
         inflight = InFlight(path, wait_s=5)  # the dead host's own children may take a moment to go
         cleanup.callback(inflight.release)
@@ -196,9 +198,10 @@ def _rewrite(path: Path, header: Header, records: Iterable[Outcome], *footer: Fo
 
 
 def _differences(earlier: Header, wanted: Header) -> list[str]:
-    was, now = (
-        msgspec.structs.asdict(header.identity) | msgspec.structs.asdict(header.run_profile)
-        for header in (earlier, wanted)
-    )
-    differing = [name for name in was if canonical_json(was[name]) != canonical_json(now[name])]
-    return ["decode" if name == "run_profile" else name for name in differing]
+    def fields(header: Header) -> dict[str, bytes]:
+        values = msgspec.structs.asdict(header.identity) | msgspec.structs.asdict(header.run_profile)
+        values |= {f"decode.{key}": value for key, value in values.pop("run_profile").decode.items()}
+        return {name: canonical_json(value) for name, value in values.items()}
+
+    was, now = fields(earlier), fields(wanted)
+    return [name for name in was | now if was.get(name) != now.get(name)]

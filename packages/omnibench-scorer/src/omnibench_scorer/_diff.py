@@ -53,13 +53,18 @@ def diff(
     acceptable = verdict in ("identical", "within_margin") or (
         verdict == "diverged" and max_distance is not None
     )
+    if verdict == "diverged" and max_distance is None:
+        reason += " --max-distance sets how far they may."
+    failing = [gate.name for gate in gates if not gate.passed]
+    if failing:
+        reason += f" It fails the {'gates' if failing[1:] else 'gate'} {', '.join(failing)}."
     return ParityReport(
         schema_version=SCHEMA_VERSION,
         baseline=Side(model=old.identity.model.id, identity_sha256=old.identity_sha256),
         candidate=Side(model=new.identity.model.id, identity_sha256=new.identity_sha256),
         verdict=verdict,
         reason=reason,
-        passed=acceptable and all(gate.passed for gate in gates),
+        passed=acceptable and not failing,
         gates=gates,
         identity_differences=identity_differences(
             (old.identity, old.run_profile), (new.identity, new.run_profile)
@@ -124,7 +129,7 @@ def _verdict(outputs: Outputs, delta: WerDelta | None) -> tuple[_Verdict, str]:
         differing = f"{outputs.total - outputs.identical:,} of {outputs.total:,} outputs differ"
         return (
             "diverged",
-            f"{differing}, with no known words to judge by. --max-distance sets how far they may.",
+            f"{differing}, with no known words to judge by.",
         )
     margin = f"the margin of {delta.margin * 100:g} WER points"
     if delta.ci95 and delta.ci95[1] < 0:

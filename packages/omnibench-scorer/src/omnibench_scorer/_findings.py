@@ -94,9 +94,7 @@ def audit(
                 counted = f"{len(ids):,} of {len(samples):,} samples"
                 findings.append(Finding(code=code, message=message.format(samples=counted), sample_ids=ids))
     if not complete:
-        message = (
-            f"The run is unfinished, with {missing:,} samples unscored. Resume it before you compare figures."
-        )
+        message = f"The run is unfinished, with {missing:,} samples unscored. Resume it, or score it with its other shards."
         after_failures = int(bool(findings) and findings[0].code == "failed_samples")
         findings.insert(after_failures, Finding(code="partial_run", message=message, sample_ids=[]))
     if resources and resources.thermal_state in ("serious", "critical"):

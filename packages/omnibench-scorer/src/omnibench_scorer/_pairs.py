@@ -36,6 +36,10 @@ def as_pairs(pairs: Iterable[Pair | tuple[str, str]]) -> list[Pair]:
         raise InputError(f"There are {len(rows):,} pairs. Give from 1 to {MAX_SAMPLES:,}.")
     checked([row.id for row in rows], Name, "ids")
     rows.sort(key=operator.attrgetter("id"))
+    if path := next((row.id for row in rows if row.id[0] in "/\\" or row.id[1:3] == ":\\"), None):
+        raise InputError(
+            f"The id {path!r} is an absolute path, which a result must not hold. Use the file's name."
+        )
     return rows
 
 

@@ -88,6 +88,12 @@ def read_document(source: Path | bytes, type_: type[T], kind: str) -> T:
 def explain(error: Exception, data: bytes, name: str, kind: str, first_line: int = 1) -> InputError:
     """The message for a document, starting on `first_line` of its file, that did not decode."""
     refuse_newer(data, name)
+    if kind == "result" and re.match(rb'.*"type"\s*:\s*"header"', data[: 2**16]):
+        return InputError(f"{name} is a run artifact, not a result. Score it first.")
+    if kind == "run artifact" and data.strip() == b"{":
+        return InputError(
+            f"{name} is a JSON document, such as a result, and not a run artifact. Check the path."
+        )
     cause = "nested too deeply" if isinstance(error, RecursionError) else str(error)[:300]
     offset = len(data.rstrip()) if "truncated" in cause else 0
     if byte := re.search(r"\(byte (\d+)\)$", cause):

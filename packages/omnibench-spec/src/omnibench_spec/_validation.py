@@ -100,6 +100,8 @@ def _folder_problems(folder: Path) -> Iterator[str]:
             yield f"{folder / REFERENCES_FILE} needs exactly one line for each sample. Unpaired: {name_some(strays)}."
     if ARTIFACT_FILE in names and read_artifact(folder).header.identity.dataset != manifest.dataset:
         yield f"{folder / ARTIFACT_FILE} is a run of another dataset than the manifest beside it."
+    if RESULT_FILE in names and read_result(folder).identity.dataset != manifest.dataset:
+        yield f"{folder / RESULT_FILE} is a result of another dataset than the manifest beside it."
     keeps_audio = (folder / "audio").exists() or ARTIFACT_FILE not in names  # a saved run does not
     for sample in manifest.samples:
         try:

@@ -73,5 +73,8 @@ def whole_file(path: str | os.PathLike[str], *, replaces: bytes, holding: bytes 
         with draft.open("xb") as file:
             yield file
         draft.replace(target)
+    except OSError as error:
+        error.filename = os.fspath(path)  # a failed write names no file, and a failed open only the draft
+        raise
     finally:
         draft.unlink(missing_ok=True)

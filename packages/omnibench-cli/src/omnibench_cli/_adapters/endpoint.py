@@ -209,8 +209,8 @@ def _refusal(response: http.client.HTTPResponse) -> str:
     answer = f"The server answered HTTP {response.status}"
     if response.status in (401, 403):  # the body of these tends to quote a part of the key
         return (
-            f"{answer}. Put its key in {DEFAULT_KEY_ENV}, or name the variable that holds it with key_env, "
-            "which a remote server without https requires."
+            f"{answer}. The key is missing or was rejected. Put it in {DEFAULT_KEY_ENV}, or name the "
+            "variable that holds it with key_env, which a remote server without https requires."
         )
     if 300 <= response.status < 400:
         return f"{answer}, and redirects are not followed. Give the final address as the url."

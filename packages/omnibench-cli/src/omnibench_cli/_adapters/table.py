@@ -38,6 +38,10 @@ def check_adapter(name: str, modality: str) -> None:
         raise InputError(
             f"The adapter {name} cannot run a {modality} task. Use --adapter with one of: {fitting}."
         )
+    if name.partition(":")[0].endswith(".py"):
+        raise InputError(
+            "--adapter takes a module's name, not a file's. Leave out .py, and run from its folder."
+        )
     if name not in ADAPTERS and not all(name.partition(":")):
         raise InputError(
             f"Unknown adapter {name!r}. Use one of {', '.join(ADAPTERS)}, or your own module:factory."
@@ -70,8 +74,10 @@ def make_host(
 def _import(reference: str) -> Callable[..., object]:
     module, _, attribute = reference.partition(":")
     factory: Callable[..., object] | None = getattr(importlib.import_module(module), attribute, None)
-    if not callable(factory):
-        raise InputError(f"The module {module} has no class or function {attribute!r}. Check --adapter.")
+    if not callable(factory) or inspect.iscoroutinefunction(factory):
+        raise InputError(
+            f"{reference} is not a class, or a plain function, that makes a host. Check --adapter."
+        )
     return factory
 
 

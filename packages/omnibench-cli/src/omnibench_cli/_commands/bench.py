@@ -47,7 +47,14 @@ def command(
     import tempfile
 
     from omnibench_corpus import TASKS, read_terms
-    from omnibench_spec import ARTIFACT_FILE, RESULT_FILE, InputError, read_manifest, write_document
+    from omnibench_spec import (
+        ARTIFACT_FILE,
+        MANIFEST_FILE,
+        RESULT_FILE,
+        InputError,
+        read_manifest,
+        write_document,
+    )
 
     from .._run_folder import run_folder
     from .._running.launch import run_dataset
@@ -67,6 +74,10 @@ def command(
             dataset, more_terms = Path(target), read_terms(terms, encoding) if terms else []
             if dataset.is_file():
                 raise InputError(f"{target} is a file. Give a dataset's folder, or import it with --from.")
+            if dataset.is_dir() and not (dataset / MANIFEST_FILE).exists():
+                raise InputError(
+                    f"{target} holds no {MANIFEST_FILE}. To import it, give --from and --language."
+                )
             manifest = read_manifest(dataset)
         else:
             task = target or (None if source["from_path"] else DEFAULT_TASK)

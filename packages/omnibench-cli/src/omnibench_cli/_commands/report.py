@@ -16,7 +16,7 @@ Examples:
 """
 
 include_takes = click.option(
-    "--include-takes", is_flag=True, help="Show words from a person's takes, which are otherwise left out."
+    "--include-takes", is_flag=True, help="Put words from a person's takes into HTML or Markdown."
 )
 
 

@@ -86,23 +86,31 @@ run_options = _options.together(
 @click.option("--adapter", required=True, metavar="A", help=ADAPTER_HELP)
 @click.option("--out", type=_options.PATH, required=True, metavar="FILE", help="The run artifact.")
 @run_options
-def command(dataset: Path, out: Path, **flags: Any) -> None:
+@_options.as_json
+def command(dataset: Path, out: Path, as_json: bool, **flags: Any) -> None:
     """Run a model over a dataset, and record its outputs and times."""
-    from omnibench_spec import ErrorRecord, read_manifest
+    from omnibench_spec import ErrorRecord, InputError, read_manifest
 
     from .._figures import counted
     from .._running.launch import run_dataset
     from .._terminal import echo_field
 
+    if not dataset.exists():
+        raise InputError(
+            f"There is no folder {dataset}. Check the path, or make one with `omnibench prepare`."
+        )
     again = "the same command with --resume"
     records = run_dataset(dataset, read_manifest(dataset), out, again=again, **flags).records
     failed = [record for record in records if isinstance(record, ErrorRecord)]
-    if failed:
+    if failed and not as_json:
         echo_field(
             "Failed",
             f"{len(failed):,} of {len(records):,}; {failed[0].id[:80]}: {failed[0].message[:300]}",
             "red",
         )
-    echo_field("Recorded", f"{counted(len(records), 'sample')} in {out}")
+    if as_json:
+        click.echo(out.read_bytes(), nl=False)
+    else:
+        echo_field("Recorded", f"{counted(len(records), 'sample')} in {out}")
     if failed and len(failed) == len(records):
         sys.exit(1)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from .. import _options
+from .._terminal import plain
 from .results import complete_results
 
 EXAMPLES = """\b
@@ -48,7 +49,7 @@ def command(
     """Score a run artifact, or all the shards of one run."""
     from omnibench_corpus import read_terms
     from omnibench_scorer import score
-    from omnibench_spec import MANIFEST_FILE, InputError, write_document
+    from omnibench_spec import MANIFEST_FILE, RESULT_FILE, InputError, write_document
 
     from .._saved_runs import path_or_run
     from .._summaries.output import present
@@ -61,4 +62,9 @@ def command(
     result = score(folder, folder, paths, normalizer=normalizer, terms=vocabulary, partial=partial)
     if out:
         write_document(out, result)
+    elif (folder / RESULT_FILE).exists():
+        click.echo(
+            plain(f"This is not saved. To replace the earlier result, add --out {folder / RESULT_FILE}"),
+            err=True,
+        )
     present(result, out, as_json=as_json)

@@ -96,7 +96,12 @@ def read_entries(
 def _read_dataset(path: Path, reading: Mapping[str, Any]) -> _Source:
     if path.is_dir() or (path.name == REFERENCES_FILE and not reading["hyp_path"]):
         return read_references(path)
-    return read_pairs(path, **reading).pairs
+    try:
+        return read_pairs(path, **reading).pairs
+    except InputError as error:
+        raise InputError(
+            f"{error} For a result of `wer REF HYP`, give REF as --dataset and HYP as --hyp."
+        ) from None
 
 
 def _sources(given: Mapping[Path, _Source], result: Path) -> Iterator[tuple[Path | None, _Source]]:

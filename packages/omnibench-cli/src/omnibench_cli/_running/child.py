@@ -1,25 +1,22 @@
 """The child process: builds the host, and runs the producer on it."""
 
-import contextlib
 import errno
 import functools
-import inspect
+import io
 import os
 import sys
 import time
 import traceback
 import warnings
-from collections.abc import Mapping
 from typing import Any, BinaryIO
-from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-import omnibench_spec as spec
-from omnibench_producer import Backend, Model, Producer, RunOptions, Scrubber, secrets_in
+from omnibench_producer import Producer, RunOptions, Scrubber, is_async
 from omnibench_spec import ErrorRecord, InputError, Outcome, encode_line
 
 from .._adapters.table import make_host
+from .declarations import location_of, producer_for, secrets_of
 from .messages import GO_ON, Event, Finished, Job, Landed, Refused
 
 REPORT_EVERY_S = 0.2
@@ -49,50 +46,40 @@ class Reporter:
         return go_on
 
 
-def _secrets(settings: Mapping[str, object]) -> list[str]:
-    found = secrets_in(settings)
-    for value in settings.values():
-        with contextlib.suppress(ValueError):
-            if isinstance(value, str) and (password := urlsplit(value).password):
-                found += [password, unquote(password)]
-    return found
+class _BelowTheBar(io.TextIOWrapper):
+    """Wipes the supervisor's progress bar off the line before the host prints on it."""
+
+    _at_line_start = True
+
+    def write(self, text: str, /) -> int:
+        if text:
+            super().write("\r\x1b[K" + text if self._at_line_start else text)
+            self._at_line_start = text.endswith("\n")
+        return len(text)
 
 
-def _producer(job: Job, host: object) -> Producer:
-    """A host's attributes win over the flags. Under those names it may also keep its engine, or a method."""
-    model, backend, decode = (getattr(host, name, None) for name in ("model", "backend", "decode"))
-    if not isinstance(model, spec.Model):
-        model = Model(id=(model if isinstance(model, str) else None) or job.model or job.adapter)
-    if not isinstance(backend, spec.Backend):
-        backend = Backend(name=(backend if isinstance(backend, str) else None) or job.backend or job.adapter)
-    location: Any = getattr(host, "location", None)
-    with warnings.catch_warnings(record=True) as caught:
-        producer = Producer(
-            model=model,
-            backend=backend,
-            decode=decode if isinstance(decode, Mapping) else job.settings,
-            hardware=job.hardware,
-            location=location if location in ("local_server", "remote_server") else "in_process",
-            secrets=_secrets(job.settings),
-        )
-    for warning in () if job.restarted else caught:
-        print(f"Warning: {warning.message}", file=sys.stderr)
-    return producer
-
-
-def _run(job: Job, reporter: Reporter) -> None:
+def _start(job: Job) -> tuple[Any, Producer, float]:
+    """The host, its producer, and the seconds that the host took to load."""
     keywords = job.settings if job.model is None else {"model": job.model} | job.settings
     started = time.perf_counter()
     try:
-        host: Any = make_host(job.adapter, job.modality, keywords, hardware_declared=bool(job.hardware))
+        host = make_host(job.adapter, job.modality, keywords, hardware_declared=bool(job.hardware))
+        load_s = time.perf_counter() - started
+        with warnings.catch_warnings(record=True) as caught:
+            producer = producer_for(job, host)
     except InputError:
         raise
     except (Exception, SystemExit) as error:
         where = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"{type(error).__name__}: {error} ({where.filename}, line {where.lineno})"
         raise InputError(f"The host {job.adapter} could not start. {cause}") from None
-    load_s = time.perf_counter() - started
-    producer = _producer(job, host)
+    for warning in () if job.restarted else caught:
+        print(f"Warning: {warning.message}", file=sys.stderr)
+    return host, producer, load_s
+
+
+def _run(job: Job, reporter: Reporter) -> None:
+    host, producer, load_s = _start(job)
     options = RunOptions(
         warmup=job.warmup,
         all_cold=job.all_cold,
@@ -100,12 +87,9 @@ def _run(job: Job, reporter: Reporter) -> None:
         resume=job.resume,
         retry_errors=job.retry_errors,
         on_sample=reporter.on_sample,
-        load_s=load_s if getattr(host, "location", None) not in ("local_server", "remote_server") else None,
+        load_s=load_s if location_of(host) == "in_process" else None,
     )
-    if any(
-        inspect.iscoroutinefunction(getattr(host, name, None))
-        for name in ("transcribe", "generate", "reset_cache")
-    ):
+    if is_async(host):
         import anyio
 
         anyio.run(functools.partial(producer.arun, job.dataset, host, job.out, **options))
@@ -118,6 +102,10 @@ def main() -> None:
     requests, events = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    if sys.stderr.isatty():
+        sys.stderr = _BelowTheBar(
+            sys.stderr.buffer, sys.stderr.encoding, "backslashreplace", line_buffering=True
+        )
     sys.stdout = sys.stderr
     reporter, job = Reporter(requests, events), msgspec.json.decode(requests.readline(), type=Job)
     try:
@@ -126,7 +114,7 @@ def main() -> None:
     except KeyboardInterrupt:
         reporter.send(Finished(interrupted=True))
     except InputError as error:
-        message = Scrubber(_secrets(job.settings)).hide_secrets(str(error))
+        message = Scrubber(secrets_of(job)).hide_secrets(str(error))
         reporter.send(Refused(message.encode(errors="backslashreplace").decode()))
     except OSError as error:
         fix = (

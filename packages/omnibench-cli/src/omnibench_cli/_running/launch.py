@@ -42,6 +42,10 @@ def run_dataset(
         dataset=str(dataset.absolute()), out=str(out.absolute()), modality=manifest.task.modality, **flags
     )
     _refuse_misuse(job, out)
+    if job.modality == "asr" and dataset.is_dir() and not (dataset / "audio").is_dir():
+        raise InputError(
+            f"{dataset} holds no audio folder. A run's folder keeps none: give the dataset itself."
+        )
     samples = shard_samples(manifest, Shard(index=job.shard[0], count=job.shard[1]) if job.shard else None)
     longest_s = max((sample.duration_s for sample in samples if isinstance(sample, AudioInput)), default=0)
     has_text = job.modality == "asr" and (dataset / REFERENCES_FILE).exists()
@@ -71,6 +75,11 @@ def _refuse_misuse(job: Job, out: Path) -> None:
         )
     if out.exists() and not out.is_file():
         raise InputError(f"{out} is not a file. Give --out a file's name.")
+    if job.model is not None and "model" in job.settings:
+        raise InputError("--model and --set model= say the same thing. Give only --model.")
+    for key in ("mem_gb", "cores"):
+        if isinstance(job.hardware.get(key), str):
+            raise InputError(f"--hardware {key} takes a bare number, as in {key}=16.")
     if unknown := job.hardware.keys() - Hardware.__struct_fields__:
         raise InputError(
             f"--hardware has no key {min(unknown)!r}. It takes {', '.join(Hardware.__struct_fields__)}."

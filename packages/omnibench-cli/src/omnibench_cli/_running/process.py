@@ -66,17 +66,13 @@ class HostProcess:
         name = next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
         return f"{name}, perhaps for lack of memory" if name == "SIGKILL" else name
 
-    def interrupt(self) -> None:
-        if sys.platform != "win32":  # where Ctrl-C reaches it by itself
-            self._child.send_signal(signal.SIGINT)
-
     def end(self, grace_s: float) -> None:
         """Give the child `grace_s` seconds to leave, then kill it and all that it started."""
         try:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._child.wait(grace_s)
         finally:
-            if self._reaper:
+            if self._reaper and self._reaper.returncode is None:
                 self._reaper.communicate()
             self._child.kill()
             self._child.wait()

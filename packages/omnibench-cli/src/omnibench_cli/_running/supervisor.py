@@ -50,11 +50,10 @@ class Supervisor:
             grace_s = 0 if failure else grace_s
             return failure
         except KeyboardInterrupt:
-            child.interrupt()
-            child.end(grace_s=2)
-            if last_call_ns(self._job.out) not in (None, stale):  # it was deaf, deep in native code
-                with contextlib.suppress(InputError):
-                    settle(self._job.out)
+            # Killed, not interrupted: a host that caught the signal would hand in a call that was cut short.
+            child.end(grace_s=0)
+            with contextlib.suppress(InputError):  # the file may be another run's
+                settle(self._job.out)
             raise
         finally:
             child.end(grace_s)

@@ -8,7 +8,7 @@ import click
 from omnibench_scorer import align_outputs
 from omnibench_spec import Divergence, ParityReport, Result
 
-from .._figures import UNKNOWN, number, percent, points, seconds
+from .._figures import number, percent, points, seconds
 from .._formats import markdown, markdown_table
 from .._standings import setting_text
 from .._terminal import echo_field, plain
@@ -59,7 +59,7 @@ def parity_figures(report: ParityReport) -> Iterator[tuple[str, str]]:
         yield "WER change", f"{points(delta.value)} points{interval}"
     for place, entry in enumerate(report.speed):
         interval = f" ({' to '.join(map(number, entry.ci95))})" if entry.ci95 else ""
-        times = f"{seconds(entry.baseline_s)} → {seconds(entry.candidate_s)}"
+        times = f"mean {seconds(entry.baseline_s)} → {seconds(entry.candidate_s)}"
         ratio = (
             f"{number(entry.slowdown, 'x')} the time{interval}, {times}"
             if entry.samples
@@ -68,7 +68,7 @@ def parity_figures(report: ParityReport) -> Iterator[tuple[str, str]]:
         yield "" if place else "Speed", f"{entry.figure}: {ratio}"
     for gate in report.gates:
         if not gate.passed:
-            value = UNKNOWN if gate.value is None else f"{gate.value:.4g}"
+            value = "not measured" if gate.value is None else f"{gate.value:.4g}"
             yield "Gate", f"{gate.name} fails: {value} against a limit of {gate.limit:g}"
 
 

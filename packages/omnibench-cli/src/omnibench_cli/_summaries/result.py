@@ -79,7 +79,9 @@ def _echo_accuracy(accuracy: Accuracy, normalizer: str | None) -> None:
     echo_field(
         "CER", f"{percent(cer.rate)}, {counted(cer.errors, 'error')} in {counted(cer.total, 'character')}"
     )
-    if terms:
+    if terms and not terms.total:
+        echo_field("Terms", f"none occurs in the references; {terms.invented:,} invented")
+    elif terms:
         survived = f"{terms.survived:,} of {terms.total:,}"
         echo_field(
             "Terms", f"{percent(terms.accuracy)} survived ({survived}), precision {percent(terms.precision)}"
@@ -109,7 +111,9 @@ def _echo_speed(speed: Speed) -> None:
             )
     if speed.stages:
         longest = sorted(speed.stages.items(), key=lambda stage: -stage[1])[:6]
-        echo_field("Stages", ", ".join(f"{name[:40]} {seconds(total)}" for name, total in longest))
+        echo_field(
+            "Stages", ", ".join(f"{name[:40]} {seconds(total)}" for name, total in longest) + " in all"
+        )
 
 
 def _echo_text_tables(result: Result) -> None:

@@ -12,7 +12,7 @@ from omnibench_spec import InputError
 from .._entries import Clip
 from .._readers import Column, Table
 from .._readers.columns import AUDIO, DURATION, ID, OFFSET, REFERENCE_NAMES, SPEAKER, TERMS, TEXT_NAMES
-from .._readers.ids import table_ids
+from .._readers.ids import speaker_names, table_ids
 from .._readers.table import filled
 from .._readers.text import shown
 from .files import locate, span
@@ -71,7 +71,12 @@ def described_clips(table: Table, audio: Sequence[Path | Callable[[], bytes]]) -
         # CSV has no null, and an empty cell is far more often unfinished work than silence.
         texts = [text if text and text.strip() else None for text in texts]
     rows = zip(
-        table_ids(table), audio, texts, table.optional("speaker"), table.optional("terms"), strict=True
+        table_ids(table),
+        audio,
+        texts,
+        speaker_names(table.optional("speaker")),
+        table.optional("terms"),
+        strict=True,
     )
     return [
         Clip(id=name, audio=sound, text=text, speaker=speaker, terms=terms or ())

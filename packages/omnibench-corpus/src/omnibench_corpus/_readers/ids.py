@@ -37,6 +37,15 @@ def table_ids(table: Table) -> list[str]:
     return ids
 
 
+def speaker_names(speakers: Sequence[str | None]) -> Sequence[str | None]:
+    """The speakers as they are or, where they are the paths of folders, shortened as ids are."""
+    named = sorted(filter(None, set(speakers)))
+    if not are_rooted(named):
+        return speakers
+    short = dict(zip(named, path_ids([name.rstrip("/\\") for name in named]), strict=True))
+    return [short.get(speaker or "") or None for speaker in speakers]
+
+
 def are_rooted(ids: Sequence[str]) -> bool:
     """Whether any of these ids is a path or an address that tells where a file lay."""
     return bool(_ROOTED.search("\n" + "\n".join(ids)))

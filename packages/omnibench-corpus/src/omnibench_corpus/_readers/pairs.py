@@ -26,7 +26,7 @@ from .columns import (
     missing_columns,
 )
 from .delimited import find_header
-from .ids import row_numbers, table_ids
+from .ids import row_numbers, speaker_names, table_ids
 from .json_rows import JSON_START
 from .table import clean_table, filled, open_head, parse_table, read_table
 from .text import StrPath, shown, split_lines
@@ -104,6 +104,8 @@ def read_pairs(
 
 def _pairs(columns: dict[str, list[Any]]) -> list[Pair]:
     absent: dict[str, Any] = {"terms": (), "speaker": None, "duration": None, "latency": None}
+    if columns.get("speaker"):
+        columns["speaker"] = list(speaker_names(columns["speaker"]))
     details: list[Iterable[Any]] = [columns.get(key) or repeat(value) for key, value in absent.items()]
     # No clip lasts no time and no system takes none: a 0 stands for unmeasured.
     return [

@@ -1,0 +1,61 @@
+"""What a run's identity says of its host: the host's own attributes, or else the flags."""
+
+import contextlib
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, TypeVar
+from urllib.parse import unquote, urlsplit
+
+import msgspec
+
+import omnibench_spec as spec
+from omnibench_producer import Backend, Location, Model, Producer, secrets_in
+from omnibench_spec import InputError
+
+from .messages import Job
+
+T = TypeVar("T", Model, Backend)
+
+
+def secrets_of(job: Job) -> list[str]:
+    found = secrets_in(job.settings)
+    for value in job.settings.values():
+        with contextlib.suppress(ValueError):
+            if isinstance(value, str) and (password := urlsplit(value).password):
+                found += [password, unquote(password)]
+    return found
+
+
+def location_of(host: object) -> Location:
+    location: Any = getattr(host, "location", None)
+    return location if location in ("local_server", "remote_server") else "in_process"
+
+
+def producer_for(job: Job, host: object) -> Producer:
+    """Under the same names a host may also keep its engine or a method, which declare nothing."""
+    model, backend, decode = (getattr(host, name, None) for name in ("model", "backend", "decode"))
+    if dataclasses.is_dataclass(decode) or isinstance(decode, msgspec.Struct):
+        decode = msgspec.to_builtins(decode, order="deterministic")
+    return Producer(
+        model=model if isinstance(model, spec.Model) else _declared(model, Model, job.model or job.adapter),
+        backend=backend
+        if isinstance(backend, spec.Backend)
+        else _declared(backend, Backend, job.backend or job.adapter),
+        decode=decode if isinstance(decode, Mapping) else job.settings,
+        hardware=job.hardware,
+        location=location_of(host),
+        secrets=secrets_of(job),
+    )
+
+
+def _declared(value: object, type_: type[T], fallback: str) -> T:
+    """From a name, or from a mapping of the struct's fields."""
+    key = type_.__struct_fields__[0]
+    if not (isinstance(value, Mapping) and key in value):
+        value = {key: value if isinstance(value, str) and value else fallback}
+    try:
+        return msgspec.convert(value, type_)
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"The host's {type_.__name__.lower()} is not a valid {type_.__name__}: {error}."
+        ) from None
