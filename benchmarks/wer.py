@@ -53,9 +53,12 @@ def main(scratch: Path) -> None:
         + "|"
     )
     for label, path, language, repeats in inputs:
-        peer_s, peer_mb = measure([sys.executable, "-c", PEER, path, language], repeats)
-        ours_s, ours_mb = ours(path, language, max(repeats, 3))
-        whisper_s, _ = ours(path, language, repeats, "--normalizer", "whisper")
+        peer = [sys.executable, "-c", PEER, path, language]
+        rounds = [  # in turns, since a machine's speed drifts
+            (measure(peer), ours(path, language, 2), ours(path, language, 1, "--normalizer", "whisper"))
+            for _ in range(repeats)
+        ]
+        (peer_s, peer_mb), (ours_s, ours_mb), (whisper_s, _) = map(min, zip(*rounds, strict=True))
         figures = f"{peer_s:.2f} s | {ours_s:.2f} s | {peer_s / ours_s:.1f}x | {peer_s / whisper_s:.1f}x"
         print(f"| {label} | {figures} | {peer_mb:,.0f}, {ours_mb:,.0f} MiB |", flush=True)
     if "--million" in sys.argv:

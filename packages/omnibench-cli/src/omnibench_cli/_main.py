@@ -103,4 +103,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every script
     gc.set_threshold(10**6)  # scoring makes millions of objects, and no cycles to look for
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is as tidy as Ctrl-C
-    omnibench(prog_name="omnibench")
+    try:
+        omnibench(prog_name="omnibench")
+    finally:
+        gc.freeze()  # or the interpreter searches every object for cycles on its way out

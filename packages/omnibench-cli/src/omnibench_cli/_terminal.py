@@ -46,9 +46,11 @@ def echo_table(header: Sequence[str], rows: Iterable[Sequence[str]], indent: str
 
 def _columns() -> int:
     """The terminal's width. A file or a pipe takes lines of any length."""
+    if not sys.stdout.isatty():
+        return sys.maxsize
     import shutil
 
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    return shutil.get_terminal_size().columns
 
 
 def echo_field(label: str, text: str, colour: str | None = None) -> None:

@@ -39,15 +39,16 @@ class TermMatcher:
         self._token = Memo(self._split_token).__getitem__
         self._unquote = re.compile(_QUOTATION).sub
         self._spellings: dict[str, str] = {}
+        self._given: dict[str, str] = {}
         for term in terms:
             if words := self._words(term):
-                self._spellings.setdefault(" ".join(words), term)
+                self._given[term] = self._spellings.setdefault(" ".join(words), term)
         phrases = {key: term for key, term in self._spellings.items() if " " in key}
         self._phrases = _Phrases(phrases) if phrases else None
 
     def spelling(self, term: str) -> str | None:
         """The name under which `count` reports the term. None if it holds no word or was not given."""
-        return self._spellings.get(" ".join(self._words(term)))
+        return self._given.get(term)
 
     def count(self, text: str) -> dict[str, int]:
         """How often each term occurs, leaving out those that do not. Occurrences may overlap."""

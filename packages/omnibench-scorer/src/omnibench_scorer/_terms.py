@@ -37,13 +37,12 @@ def score_terms(
     if not known:
         return None
     matcher = TermMatcher(known)
-    spellings = {term: matcher.spelling(term) for term in known}
-    everywhere = {spellings[term] for term in vocabulary}
+    everywhere = set(map(matcher.spelling, vocabulary))
     totals, missed, invented = Counter[str](), Counter[str](), 0
     for reference, output, own in zip(references, outputs, own_terms, strict=True):
         expected = matcher.count(reference)
         found = expected if output == reference else matcher.count(output or "")
-        here = set(map(spellings.get, own))
+        here = set(map(matcher.spelling, own))
         for term, count in expected.items():
             if term in here or term in everywhere:
                 totals[term] += count
