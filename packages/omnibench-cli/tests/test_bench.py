@@ -54,6 +54,18 @@ def test_three_faults_give_three_records_and_a_worse_rate(shell, oracle):
     assert "new_failures" in shell("diff good bad", status=1).stdout
 
 
+def test_a_resume_refuses_other_weights_and_other_references(shell, oracle):
+    for version in ("v1", "v2"):
+        (shell.folder / version / "final").mkdir(parents=True)
+        (shell.folder / version / "final/model.bin").write_text(version)
+    line = f"bench slice {oracle} --out run --resume --model {shell.folder}"
+    shell(f"{line}/v1/final")
+    assert "other settings: model" in shell(f"{line}/v2/final", status=2).stderr
+    references = shell.folder / "slice/references.jsonl"
+    references.write_text(references.read_text().replace("HOUSE", "MOUSE"))
+    assert "references.jsonl differs" in shell(f"{line}/v1/final", status=2).stderr
+
+
 def test_three_shards_score_as_one_run(shell, oracle):
     whole = shell.json(f"bench slice {oracle} --set misspeaks=4")
     for k in "123":

@@ -74,9 +74,15 @@ def client(shell):
 def test_twenty_failures_in_a_row_stop_the_run_and_a_retry_picks_up(shell, client):
     assert "--retry-errors" in shell(client, status=1).stderr
     assert len(read_artifact(shell.folder / "run.jsonl").records) == 20
+    shell(f"{client} --resume --retry-errors", status=1)
+    assert read_artifact(shell.folder / "run.jsonl").complete  # a retry is not stopped by the same failures
     (shell.folder / "server-is-up").touch()
     shell(f"{client} --resume --retry-errors")
     assert shell.json("score run.jsonl --dataset prompts")["counts"]["error"] == 0
+
+
+def test_a_stopped_bench_is_scored_on_request(shell, client):
+    assert shell.json("bench prompts --adapter client:Host --partial", status=1)["counts"]["missing"] == 4
 
 
 def test_every_sample_failing_is_exit_1(shell, client):

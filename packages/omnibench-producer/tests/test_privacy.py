@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from omnibench_producer import Model, Scrubber
+from omnibench_producer import BackendNative, Model, Scrubber, Transcript
 from omnibench_spec import read_artifact
 
 
@@ -24,6 +24,9 @@ def _alice_at_her_desk(monkeypatch):
             "Cannot decode /data/a.wav: out of memory at 3 MB/s",
             "Cannot decode …/a.wav: out of memory at 3 MB/s",
         ),
+        ("Authorization: Basic dXNlcjpwdw== refused", "Authorization: Basic <secret> refused"),
+        ("Failed to resolve 'gpu.example' at [2001:db8::7]:80", "Failed to resolve '<address>' at <address>"),
+        ("load </Users/o'brien/m.bin> after </think></s>", "load <…/m.bin> after </think></s>"),
         ("see ~/models/tiny.bin", "see …/tiny.bin"),
         ("/home/alice is full", "…/<name> is full"),
         ("POST https://bob:pw@gpu.example/v1 failed", "POST <url> failed"),
@@ -48,6 +51,8 @@ def test_messages(text, shared):
         ("tag", "desk7", "<name>"),
         ("base", "gpu7.corp:8000", "<address>"),
         ("id", "llama3.1:70", "llama3.1:70"),
+        ("args", "--api-key abcd1234efgh -n 2", "--api-key <secret> -n 2"),
+        ("headers", ["X-Api-Key: abcd1234efgh"], ["X-Api-Key: <secret>"]),
         ("key", 5, 5),
         ("max_new_token", 1024, 1024),
     ],
@@ -68,6 +73,12 @@ def test_secrets_and_paths_are_found_at_any_depth_and_in_keys(make_producer, cli
     hidden = {"headers": {"hfToken": "<secret>"}, "credentials": {"pass": "<secret>"}, "lora": {"a.bin": 1}}
     assert artifact.header.identity.run_profile.decode == decode | hidden
     assert artifact.records[0].message.endswith("'False <secret>'")
+
+
+def test_a_stage_named_for_a_file_loses_its_folders(producer, clips, out):
+    output = Transcript("", BackendNative(stages={"/home/bob/encoder.onnx": 1, "in/out": 2}))
+    producer.run(clips, SimpleNamespace(transcribe=lambda *_: output), out)
+    assert read_artifact(out).records[0].backend_native.stages == {"encoder.onnx": 1, "in/out": 2}
 
 
 def test_nothing_private_reaches_an_artifact(make_producer, clips, out):

@@ -49,6 +49,7 @@ def test_after_a_kill_and_a_torn_line_each_sample_stands_once(producer, clips, o
     artifact = read_artifact(out)
     assert [record.text == "again" for record in artifact.records] == [0, 0, 0, 1, 1]
     assert (artifact.complete, artifact.footer.retries) == (True, 1)
+    assert artifact.footer.resources.peak_memory_mb is None  # the dead process may have held more
 
 
 @pytest.mark.parametrize("retry", ["", "yes"])
@@ -68,7 +69,7 @@ def test_a_supervisor_records_the_sample_in_flight_at_once(clips, out):
 def test_retried_errors_land_in_id_order_and_a_stop_loses_none(producer, clips, out):
     producer.run(clips, host(failing={0, 3}), out)
     producer.run(clips, host(), out, resume=True, retry_errors=True, on_sample=lambda _: False)
-    assert kinds(out) == ALL_OK | {"c3": "invalid_output"}
+    assert kinds(out) == ALL_OK | {"c3": "invalid_output"} and read_artifact(out).complete
     producer.run(clips, host(), out, resume=True, retry_errors=True)
     assert list(kinds(out).items()) == list(ALL_OK.items())
     assert read_artifact(out).footer.retries == 2

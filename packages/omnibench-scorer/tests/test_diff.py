@@ -69,6 +69,12 @@ def test_a_failed_sample_matches_nothing():
     assert (report.outputs.identical, report.outputs.level, report.gates[0].passed) == (2, 1, True)
 
 
+def test_a_baseline_that_only_failed_passes_nothing():
+    result = system(100, dict.fromkeys(range(100)))
+    with pytest.raises(InputError, match="nothing to compare"):
+        diff(result, result)
+
+
 def test_results_that_cannot_be_compared_are_refused():
     for message, other in {
         "datasets": system(4),

@@ -78,6 +78,15 @@ def test_a_silent_host_is_taken_at_its_word(scored):
     assert (speed.ttft_s, speed.tok_per_s, speed.prefill_tok_per_s) == (None, None, None)
 
 
+def test_a_failure_is_not_hidden_in_the_shares_by_phase(scored):
+    answers = scored([call("cold", 1.0, 0, text="yes"), {"text": None}]).answers
+    assert (answers.accuracy, answers.cold, answers.warm) == (0.5, None, None)
+
+
+def test_a_strangers_apostrophes_do_not_hang_the_search_for_an_answer(scored):
+    assert scored([{"text": "_'a" * 300_000 + " yes"}]).answers.accuracy == 1
+
+
 def test_template_tokens_are_no_hit(scored):
     result = scored([call("cold", 1.0, 0), call("warm", 1.0, 3, cache_hit=True)])
     assert (result.cache.hit_rate, list(codes(result))) == (0, ["warm_sample_missed_cache"])

@@ -86,6 +86,11 @@ def test_rules_beyond_the_schemas(run, name, old, new, message):
     assert message in " ".join(spec.validate(run))
 
 
+def test_a_setting_cannot_make_a_result_look_like_another_document(run):
+    edit(run / "result.json", b'"encode": 0.4375', b'"verdict": 0.4375, "baseline": 0')
+    assert spec.validate(run) == []
+
+
 def test_a_folder_cannot_lead_a_reader_out_of_it(run):
     (run / "manifest.json").rename(run.parent / "elsewhere.json")
     (run / "manifest.json").symlink_to(run.parent / "elsewhere.json")

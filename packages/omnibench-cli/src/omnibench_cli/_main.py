@@ -62,6 +62,8 @@ class _Commands(click.Group):
                 else ""
             )
             _stop(f"Error: {error.filename or 'Cannot read or write'}: {error.strerror or error}.{fix}", 2)
+        except MemoryError:
+            _stop("Error: There is not enough memory for this input. Split it, or use a larger machine.", 2)
         except ValueError as error:
             from omnibench_spec import InputError
 
@@ -102,7 +104,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every script
     gc.set_threshold(10**6)  # scoring makes millions of objects, and no cycles to look for
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is as tidy as Ctrl-C
+    for name in ("SIGTERM", "SIGHUP"):  # as tidy a stop as Ctrl-C, unless nohup has them ignored
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         omnibench(prog_name="omnibench")
     finally:

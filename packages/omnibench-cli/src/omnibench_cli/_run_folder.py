@@ -12,6 +12,7 @@ from omnibench_spec import (
     InputError,
     Manifest,
     TruthReference,
+    check_references,
     document_chunks,
     encode_line,
     read_references,
@@ -24,42 +25,23 @@ def run_folder(
     folder: Path, dataset: Path, manifest: Manifest, terms: Sequence[str], *, resume: bool
 ) -> Iterator[None]:
     """Put the manifest and references into `folder`, and take them out again if no run comes of it."""
-    references = read_references(dataset)
-    if resume and (folder / ARTIFACT_FILE).exists() and (folder / REFERENCES_FILE).exists():
-        if not {*references.vocabulary, *terms} <= set(read_references(folder).vocabulary):
+    files = _copies(dataset, manifest, terms)
+    created, resuming = not folder.exists(), resume and (folder / ARTIFACT_FILE).exists()
+    # A run that was killed while its model loaded has left just the copies.
+    for path in () if created else sorted(folder.iterdir()):
+        if path.name in files and path.read_bytes() != files[path.name] and resuming:
             raise InputError(
-                f"{folder} was begun with other terms. Resume it as it was, then use `score --terms`."
+                f"{path} differs from what this command would score against. "
+                "Resume with the same data and terms, or move that file away."
             )
-        yield
-        return
-    if [r.id for r in sorted(references.items, key=lambda r: r.id)] != [
-        sample.id for sample in manifest.samples
-    ]:
-        raise InputError(
-            f"{dataset / REFERENCES_FILE} needs one line for each sample. `omnibench validate` says more."
-        )
-    if terms and not isinstance(references.items[0], TruthReference):
-        raise InputError(f"Terms need known words, and {dataset} has none. Leave out --terms.")
-    files = {
-        MANIFEST_FILE: b"".join(document_chunks(manifest)),
-        REFERENCES_FILE: b"".join(map(encode_line, references.items)),
-        VOCABULARY_FILE: "".join(
-            f"{term}\n" for term in dict.fromkeys([*references.vocabulary, *terms])
-        ).encode(),
-    }
-    created = not folder.exists()
-    # A run that was killed while its model loaded has left just these files.
-    present = [] if created else list(folder.iterdir())
-    if any(path.name not in files or path.read_bytes() != files[path.name] for path in present):
-        raise InputError(
-            f"{folder} is not empty, and a run is never overwritten. Add --resume, or choose another folder."
-        )
-    written = [folder / name for name, data in files.items() if data and folder / name not in present]
+        if not resuming and (path.name not in files or path.read_bytes() != files[path.name]):
+            raise InputError(
+                f"{folder} is not empty, and a run is never overwritten. Add --resume, or choose another folder."
+            )
+    written = [] if resuming else _write_missing(folder, files)
     try:
-        for path in written:
-            with whole_file(path, replaces=files[path.name]) as file:
-                file.write(files[path.name])
         yield
+        _write_missing(folder, files)  # a rival that failed to start may have taken them out
     finally:
         if not (folder / ARTIFACT_FILE).exists():
             for path in written:
@@ -67,3 +49,24 @@ def run_folder(
             if created:
                 with contextlib.suppress(OSError):
                     folder.rmdir()
+
+
+def _copies(dataset: Path, manifest: Manifest, terms: Sequence[str]) -> dict[str, bytes]:
+    references = read_references(dataset)
+    check_references(references, manifest, str(dataset / REFERENCES_FILE))
+    if terms and not isinstance(references.items[0], TruthReference):
+        raise InputError(f"Terms need known words, and {dataset} has none. Leave out --terms.")
+    vocabulary = dict.fromkeys([*references.vocabulary, *terms])
+    return {
+        MANIFEST_FILE: b"".join(document_chunks(manifest)),
+        REFERENCES_FILE: b"".join(map(encode_line, references.items)),
+        VOCABULARY_FILE: "".join(f"{term}\n" for term in vocabulary).encode(),
+    }
+
+
+def _write_missing(folder: Path, files: dict[str, bytes]) -> list[Path]:
+    missing = [folder / name for name, data in files.items() if data and not (folder / name).exists()]
+    for path in missing:
+        with whole_file(path, replaces=files[path.name]) as file:
+            file.write(files[path.name])
+    return missing

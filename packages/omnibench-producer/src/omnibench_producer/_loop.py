@@ -105,7 +105,9 @@ class Loop(Struct, kw_only=True):
             return self._exception(sample, call.error)
         try:
             expected = Transcript if isinstance(sample, AudioInput) else Generation
-            return sample_record(sample.id, call.output, expected, call.elapsed_ns / 1e9, phase)
+            return sample_record(
+                sample.id, call.output, expected, call.elapsed_ns / 1e9, phase, self.scrubber
+            )
         except InvalidOutput as error:
             return ErrorRecord(id=sample.id, kind="invalid_output", message=self.scrubber.message(str(error)))
 

@@ -9,6 +9,7 @@ import omnibench_spec as spec
 from omnibench_spec import Phase, SampleRecord
 from omnibench_spec.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
 
+from ._privacy import Scrubber
 from ._seams import Generation, Transcript
 
 MAX_STAGES = 100
@@ -24,6 +25,7 @@ def sample_record(
     expected: type[Transcript] | type[Generation],
     latency_s: float,
     phase: Phase | msgspec.UnsetType,
+    scrubber: Scrubber,
 ) -> SampleRecord:
     """Constructors check nothing, and NaN would be written as null, so the values are checked here."""
     if isinstance(output, CoroutineType):
@@ -41,17 +43,21 @@ def sample_record(
         raise InvalidOutput(f"text is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
     try:
         text = output.text.encode().decode()  # also turns a subclass, such as numpy's, into str
-        native = None if output.backend_native is None else _checked(output.backend_native)
+        native = None if output.backend_native is None else _checked(output.backend_native, scrubber)
     except UnicodeEncodeError:
         raise InvalidOutput("The output holds a lone surrogate, which is not Unicode text.") from None
     return SampleRecord(id=sample_id, text=text, latency_s=latency_s, backend_native=native, phase=phase)
 
 
-def _checked(native: object) -> spec.BackendNative:
+def _checked(native: object, scrubber: Scrubber) -> spec.BackendNative:
     if not isinstance(native, spec.BackendNative):
         raise InvalidOutput(f"backend_native is {type(native).__name__}, not a BackendNative.")
     try:
         values = msgspec.to_builtins(native, enc_hook=plain_number)
+        if any(
+            "/" in name or "\\" in name for name in values["stages"] or ()
+        ):  # named for the file that it runs
+            values["stages"] = scrubber.setting(values["stages"])
         checked = msgspec.convert(values, spec.BackendNative)
     except (TypeError, ValueError, RuntimeError, msgspec.ValidationError) as error:
         raise InvalidOutput(f"backend_native is not valid: {error}.") from None

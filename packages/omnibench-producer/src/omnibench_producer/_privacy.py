@@ -9,16 +9,19 @@ MAX_MESSAGE_CHARS = 2000
 
 _SECRET_NAME = (
     r"(?i)(?:^|[_.-]|api|access|auth|secret)"
-    r"(?:key|token|password|passwd|secret|auth|authorization|credentials?)$"
+    r"(?:keys?|token|passwords?|passwd|secrets?|auth|authorization|credentials?)$"
 )
 _DECODING_TOKEN = r"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min|new)_token$"
 _ADDRESS_NAME = r"(?i)(?:^|[_.-])(?:host|host_?name|server|endpoint|address|user|user_?name)$"
 
 _URL = r"(?<![A-Za-z0-9+.-])[A-Za-z][A-Za-z0-9+.-]*://[^\s'\"<>]+"
 # A folder's name may be up to three words. More, or a flag, or a file's suffix, is the text after a path.
-_FOLDER = r"(?:[^\s/\\'\":,;.]+(?: [^\s/\\'\":,;-][^\s/\\'\":,;]*){1,2}|[^\s/\\'\":,;]+)[/\\]+"
+_FOLDER = (
+    r"(?:[^\s/\\'\":,;<>.]+(?: [^\s/\\'\":,;<>-][^\s/\\'\":,;<>]*){1,2}"
+    r"|[^\s/\\'\":,;<>]+(?:'[A-Za-z]+)?)[/\\]+"
+)
 _PATH = (
-    rf"(?<![^\s'\"`=(\[{{,:;])(?:(?:~[^\s/\\]*|[A-Za-z]:|\.\.)[/\\]+(?:{_FOLDER})*"
+    rf"(?<![^\s'\"`=(\[{{,:;<>@])(?:(?:~[^\s/\\]*|[A-Za-z]:|\.\.)[/\\]+(?:{_FOLDER})*"
     rf"|(?:/|\\\\)(?:{_FOLDER})+|/(?=[^\s/'\"]+\.))"
 )
 _HOST_AND_PORT = (
@@ -29,11 +32,18 @@ _PUBLIC_FIELDS = ("id", "name", "device")
 _IN_SETTINGS = (
     (_URL, "<url>"),
     (r"(?i)\bbearer\s+[^\s'\"]{8,}", "<secret>"),
+    (
+        r"(?i)((?:api[-_ ]?key|authorization|password|secret)(?::\s*|=)(?:basic\s+)?"
+        r"|--[a-z-]{0,30}(?:key|token|password|secret)[\s=]+)[^\s'\"<][^\s'\"]{7,}",
+        r"\1<secret>",
+    ),
     (r"\b(?:sk-|hf_)[A-Za-z0-9_*-]{16,}", "<secret>"),
 )
 _IN_MESSAGES = (
     (r"(?i)(key|token|password|secret)(['\"]?\s*=\s*|['\"]\s*:\s*)['\"]?[^\s'\",]+['\"]?", r"\1\2<secret>"),
     (r"(?i)\bhost(?:name)?\s*=\s*['\"]?[^\s'\",]+['\"]?", "host=<address>"),
+    (r"(?i)\b(resolve(?: host)?:? '?)[\w-]+(?:\.[\w-]+)+", r"\1<address>"),
+    (r"(?i)\[[0-9a-f]*:[0-9a-f:]+\]:\d+", "<address>"),
     (r"\b(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?\b|(?<![\w.-])[A-Za-z][\w-]*(?:\.[\w-]+)+:\d{2,5}\b", "<address>"),
     (r"\b0x[0-9A-Fa-f]{8,}\b", "0x…"),  # where an object lay differs from run to run
 )

@@ -58,6 +58,7 @@ class ArtifactWriter:
         self._records: dict[str, Outcome] = {}
         self._set_aside: dict[str, Outcome] = {}
         self._suspect: Note | None = None
+        self._peak_lost = False  # with a process that died
         self._resources, self._retries, self._torn = UNKNOWN, 0, False
         self._inflight = InFlight(self._path)
         try:
@@ -65,7 +66,7 @@ class ArtifactWriter:
                 raise InputError(
                     f"{path} exists, and a run is never overwritten. Resume it, or choose another name."
                 )
-            if self._path.exists():
+            if self._path.exists() and self._path.stat().st_size:
                 self._take_up(read_artifact(self._path), retry_errors)
             _rewrite(self._path, header, self._records.values())
             if self._suspect is None:
@@ -84,6 +85,9 @@ class ArtifactWriter:
                 "Resume it with the same ones, or choose another name."
             )
         note = self._inflight.read()
+        self._peak_lost = bool(earlier.records) and not (
+            earlier.footer and earlier.footer.resources.peak_memory_mb
+        )
         if earlier.footer:
             self._resources, self._retries = earlier.footer.resources, earlier.footer.retries
         elif note:
@@ -146,7 +150,7 @@ class ArtifactWriter:
         errors = sum(isinstance(record, ErrorRecord) for record in self._records.values())
         return RunSummary(
             path=self._path,
-            status="complete" if len(self._records) == len(self._ids) else "cancelled",
+            status="complete" if len(self._records) + len(self._set_aside) == len(self._ids) else "cancelled",
             ok=len(self._records) - errors,
             error=errors + len(self._set_aside),
         )
@@ -160,6 +164,8 @@ class ArtifactWriter:
         }
         if resources.peak_memory_mb is not None:
             known["peak_memory_mb"] = max(known.get("peak_memory_mb", 0), resources.peak_memory_mb)
+        if self._peak_lost:
+            known["peak_memory_mb"] = None
         known["thermal_state"] = hottest([resources, self._resources])
         return msgspec.structs.replace(resources, **known)
 

@@ -83,6 +83,11 @@ def _refuse_incomparable(old: Result, new: Result) -> None:
                 f"The {name} is the result of an unfinished run. Resume the run, and score it again."
             )
 
+    if not old.counts.ok:
+        raise InputError(
+            "Every sample of the baseline failed, so there is nothing to compare with. Run it again."
+        )
+
     def terms_of_comparison(result: Result) -> dict[str, tuple[object, str]]:
         identity, scoring = result.identity, result.scoring
         dataset = f"{identity.dataset.samples} samples, {identity.dataset.content_sha256[:12]}"

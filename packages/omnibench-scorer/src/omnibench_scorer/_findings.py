@@ -33,7 +33,7 @@ _OUTPUT_CHECKS: tuple[_Check, ...] = (
         "failed_samples",
         lambda sample: sample.text is None,
         "{samples} failed. They count as wholly wrong and are left out of speed. "
-        "Fix the cause, then run again with --resume --retry-errors.",
+        "Fix the cause; a run can then go on with --resume --retry-errors.",
     ),
     (
         "runaway_output",

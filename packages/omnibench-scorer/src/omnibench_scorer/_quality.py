@@ -15,7 +15,7 @@ from omnibench_spec import (
     WordErrors,
 )
 
-from ._cache import was_cold
+from ._cache import is_true_cold
 from ._edits import word_edits
 from ._statistics import rate_interval, ratio, share
 
@@ -46,10 +46,12 @@ def consensus(edits: Sequence[Edits], outputs: Sequence[str | None]) -> Consensu
 
 
 def answers(samples: Sequence[ScoredSample]) -> Answers:
+    """A failed sample has no phase, and the shares by phase would look better without it."""
+    phased = samples if all(sample.text is not None for sample in samples) else []
     return Answers(
         accuracy=share([bool(s.answered) for s in samples]),
-        cold=share([bool(s.answered) for s in samples if s.phase == "cold" and was_cold(s) is not False]),
-        warm=share([bool(s.answered) for s in samples if s.phase == "warm"]),
+        cold=share([bool(s.answered) for s in phased if is_true_cold(s)]),
+        warm=share([bool(s.answered) for s in phased if s.phase == "warm"]),
     )
 
 

@@ -17,7 +17,7 @@ from omnibench_spec import (
     Result,
     SampleRecord,
     ScoredSample,
-    name_some,
+    check_references,
     read_artifact,
     read_manifest,
     read_references,
@@ -25,7 +25,7 @@ from omnibench_spec import (
 )
 
 from ._edits import count_edits
-from ._references import Expected, expect_references
+from ._references import expect_references
 from ._result import assemble, normalizer_for
 from ._shards import join
 from ._terms import holds_answer
@@ -57,7 +57,12 @@ def score(
     ]
     run = join(named, manifest, partial=partial)
     inputs = [sample for sample in manifest.samples if sample.id in run.records]
-    expected = _paired(expect_references(references, terms), manifest).only([sample.id for sample in inputs])
+    check_references(references, manifest)
+    expected = expect_references(references, terms).only([sample.id for sample in inputs])
+    if expected.kind not in _KINDS[manifest.task.modality]:
+        raise InputError(
+            f"References of the kind {expected.kind} cannot score a {manifest.task.modality} task."
+        )
     rules = normalizer_for(normalizer, manifest.task.language) if manifest.task.modality == "asr" else None
 
     records = [run.records[sample.id] for sample in inputs]
@@ -75,20 +80,6 @@ def score(
         resources=run.resources,
         prompt_chars={sample.id: len(sample.prompt) for sample in inputs if isinstance(sample, PromptInput)},
     )
-
-
-def _paired(expected: Expected, manifest: Manifest) -> Expected:
-    ids = [sample.id for sample in manifest.samples]
-    if expected.ids != ids:
-        strays = name_some(sorted(set(ids).symmetric_difference(expected.ids)))
-        raise InputError(
-            f"The references need one line for each of the manifest's samples. Unpaired: {strays}."
-        )
-    if expected.kind not in _KINDS[manifest.task.modality]:
-        raise InputError(
-            f"References of the kind {expected.kind} cannot score a {manifest.task.modality} task."
-        )
-    return expected
 
 
 def _scored(sample: Input, record: Outcome, edits: Edits | None, answered: bool | None) -> ScoredSample:

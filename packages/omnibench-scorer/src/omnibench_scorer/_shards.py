@@ -27,10 +27,10 @@ def join(named: Sequence[tuple[str, Artifact]], manifest: Manifest, *, partial: 
             (first.header.identity, profile),
             (artifact.header.identity, msgspec.structs.replace(artifact.header.run_profile, shard=None)),
         )
-        if differences:
+        if differences or artifact.header.identity_sha256 != first.header.identity_sha256:
             raise InputError(
                 f"{name} and {first_name} are not shards of one run: they differ in "
-                f"{name_some([difference.path for difference in differences])}. Score them apart."
+                f"{name_some([difference.path for difference in differences] or ['run_profile.decode'])}. Score them apart."
             )
     gaps = _shard_gaps(named) + [f"{name} is unfinished" for name, artifact in named if not artifact.complete]
     records: dict[str, Outcome] = {}

@@ -22,7 +22,10 @@ _WORD = rf"""(?x)
 """
 
 # A word keeps a final apostrophe, so a quotation first loses its closing mark.
-_QUOTATION = r"['‘](?<![0-9A-Za-zÀ-ɏ].)((?:[^'‘’]++|(?<=\w)['’](?=[0-9A-Za-z]))*+)['’](?![0-9A-Za-z])"
+# A mark either opens one or can stand inside one, never both, which keeps the search linear.
+_QUOTATION = (
+    r"['‘](?<![0-9A-Za-zÀ-ɏ].)((?:[^'‘’]++|(?<=[0-9A-Za-zÀ-ɏ])['’](?=[0-9A-Za-z]))*+)['’](?![0-9A-Za-z])"
+)
 
 _JOINS_PREVIOUS = "\0"
 _PLAIN_PUNCTUATION = ",;:!?."

@@ -9,7 +9,7 @@ from ._decoding import DECODE_ERRORS, PathOrBytes, decoder, explain, locate, rea
 from ._errors import InputError
 from ._generated.common_schema import Resources
 from ._generated.run_artifact_schema import ErrorRecord, Footer, Header, Record, SampleRecord
-from ._identity import identity_sha256
+from ._identity import identity_fault
 
 ARTIFACT_FILE = "run-artifact.jsonl"
 
@@ -54,12 +54,14 @@ def read_artifact(source: PathOrBytes) -> Artifact:
             )
         if isinstance(record, Header):
             header = record
-            if identity_sha256(header.identity) != header.identity_sha256:
-                raise InputError(f"{name}, line {number}: identity_sha256 does not match the identity.")
+            if fault := identity_fault(header.identity, header.identity_sha256):
+                raise InputError(f"{name}, line {number}: {fault}.")
         elif isinstance(record, Footer):
             footer = record
         elif records.setdefault(record.id, record) is not record:
             raise InputError(f"{name}, line {number}: sample {record.id!r} is recorded twice.")
+        elif header and len(records) > header.identity.dataset.samples:
+            raise InputError(f"{name}, line {number}: there are more records than the dataset has samples.")
     if header is None:
         raise InputError(f"{name} is empty. Run again.")
     return Artifact(header=header, records=list(records.values()), footer=footer)

@@ -1,9 +1,9 @@
 """Reading a dataset folder: its manifest, its references and its audio."""
 
-import hashlib
 import io
 import itertools
 import wave
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,10 +20,11 @@ from ._decoding import (
     read_lines,
     source_name,
 )
-from ._errors import InputError
+from ._errors import InputError, name_some
 from ._generated.manifest_schema import AudioInput, Manifest, PromptInput
 from ._generated.reference_schema import Reference
-from ._identity import dataset_id
+from ._identity import dataset_id, sha256
+from .limits import MAX_ID_CHARS
 
 MANIFEST_FILE = "manifest.json"
 REFERENCES_FILE = "references.jsonl"
@@ -83,11 +84,24 @@ def read_references(source: PathOrBytes) -> References:
     return References(items=items, vocabulary=_read_vocabulary(member(source.parent, VOCABULARY_FILE)))
 
 
+def check_references(references: References, manifest: Manifest, name: str = "The references") -> None:
+    """Raise unless there is exactly one reference for each of the manifest's samples."""
+    ids, wanted = [reference.id for reference in references.items], [sample.id for sample in manifest.samples]
+    if sorted(ids) != wanted:
+        surplus = Counter(ids)
+        surplus.subtract(wanted)
+        strays = name_some(sorted(sample_id for sample_id, count in surplus.items() if count))
+        raise InputError(f"{name}: each sample needs exactly one line. Unpaired: {strays}.")
+
+
 def _read_vocabulary(path: Path) -> list[str]:
     try:
-        return [line.decode().strip() for _, line in read_lines(path, str(path))]
+        terms = [line.decode().strip() for _, line in read_lines(path, str(path))]
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    if any(len(term) > MAX_ID_CHARS for term in terms):
+        raise InputError(f"{path} has a term longer than the limit of {MAX_ID_CHARS:,} characters.")
+    return list(filter(None, terms))
 
 
 def read_pcm(folder: Path, clip: AudioInput) -> bytes:
@@ -104,12 +118,12 @@ def read_pcm(folder: Path, clip: AudioInput) -> bytes:
         raise InputError(f"{clip.path} is missing or unreadable. Prepare the dataset again.") from None
     except (wave.Error, EOFError, RuntimeError):
         pcm = b""
-    if len(pcm) != 2 * frames or hashlib.sha256(pcm).hexdigest() != clip.sha256:
+    if len(pcm) != 2 * frames or sha256(pcm) != clip.sha256:
         raise InputError(f"{clip.path} does not match its digest. Prepare the dataset again.")
     return pcm
 
 
 def check_prompt(sample: PromptInput) -> None:
     """Raise unless the prompt is the one that its digest, and so the dataset's id, stands for."""
-    if hashlib.sha256(sample.prompt.encode()).hexdigest() != sample.sha256:
+    if sha256(sample.prompt.encode()) != sample.sha256:
         raise InputError("The prompt does not match its digest. Prepare the dataset again.")

@@ -79,6 +79,8 @@ def decoder(type_: Any) -> msgspec.json.Decoder[Any]:
 
 def read_document(source: Path | bytes, type_: type[T], kind: str) -> T:
     data = read_whole(source)
+    if data.count(b'"id"') > MAX_SAMPLES + 100:  # the identity has a few, too
+        raise InputError(f"{source_name(source, kind)} holds more than the limit of {MAX_SAMPLES:,} samples.")
     try:
         return msgspec.json.decode(data, type=type_)
     except DECODE_ERRORS as error:

@@ -1,6 +1,5 @@
 """The digests that say whether two things are the same."""
 
-import hashlib
 import itertools
 import math
 from collections.abc import Iterable, Sequence
@@ -31,12 +30,26 @@ def _as_doubles(value: object, depth: int) -> object:
     return float(value) if type(value) is int else value
 
 
+def sha256(data: bytes) -> str:
+    import hashlib  # loads OpenSSL, which is a tenth of a host's import time
+
+    return hashlib.sha256(data).hexdigest()
+
+
 def identity_sha256(identity: Identity) -> str:
     """The SHA-256 of the identity's RFC 8785 form, in hexadecimal."""
     try:
-        return hashlib.sha256(canonical_json(identity)).hexdigest()
+        return sha256(canonical_json(identity))
     except (ValueError, OverflowError, RecursionError) as error:
         raise InputError(f"The identity is not plain JSON: {error}.") from None
+
+
+def identity_fault(identity: Identity, stated: str) -> str | None:
+    """Why `stated` is not this identity's digest, if it is not."""
+    try:
+        return None if identity_sha256(identity) == stated else "identity_sha256 does not match the identity"
+    except InputError as error:
+        return str(error).rstrip(".")
 
 
 def rows_sha256(rows: Iterable[object]) -> str:
@@ -44,6 +57,8 @@ def rows_sha256(rows: Iterable[object]) -> str:
 
     For strings and lists msgspec writes that very form, and far faster than rfc8785.
     """
+    import hashlib
+
     digest, separator, rest = hashlib.sha256(b"["), b"", iter(rows)
     while chunk := list(itertools.islice(rest, 512)):
         digest.update(separator + msgspec.json.encode(chunk)[1:-1])

@@ -15,15 +15,23 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from ._artifact import ARTIFACT_FILE, read_artifact
-from ._dataset import MANIFEST_FILE, REFERENCES_FILE, check_prompt, read_manifest, read_pcm, read_references
+from ._dataset import (
+    MANIFEST_FILE,
+    REFERENCES_FILE,
+    check_prompt,
+    check_references,
+    read_manifest,
+    read_pcm,
+    read_references,
+)
 from ._decoding import DECODE_ERRORS, decoder, member, offset_of, read_lines, read_whole
-from ._errors import InputError, NewerVersionError, name_some
+from ._errors import InputError, NewerVersionError
 from ._generated.manifest_schema import AudioInput, Input
 from ._generated.parity_report_schema import Divergence
 from ._generated.reference_schema import Reference
 from ._generated.result_schema import ScoredSample
 from ._generated.run_artifact_schema import Record
-from ._results import RESULT_FILE, read_parity_report, read_result
+from ._results import PARITY_FILE, RESULT_FILE, read_parity_report, read_result
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -59,7 +67,9 @@ _KINDS = {
         rb'\A.*"type"\s*:\s*"(header|sample|error|footer)"', _read_finished_artifact, Record
     ),
     "reference": _Kind(rb'\A.*"kind"\s*:\s*"(truth|consensus|answer|none)"', read_references, Reference),
-    "parity-report": _Kind(rb'"(baseline|verdict)"\s*:', read_parity_report, Divergence, "divergences"),
+    "parity-report": _Kind(
+        rb'"baseline"\s*:\s*\{\s*"(identity_sha256|model)"', read_parity_report, Divergence, "divergences"
+    ),
     "result": _Kind(rb'"(accuracy|scoring)"\s*:', read_result, ScoredSample, "samples"),
     "manifest": _Kind(rb'"(dataset|task)"\s*:', read_manifest, Input, "samples"),
 }
@@ -84,7 +94,7 @@ def validate(path: str | os.PathLike[str]) -> list[str]:
 
 
 def _folder_problems(folder: Path) -> Iterator[str]:
-    known = (MANIFEST_FILE, REFERENCES_FILE, ARTIFACT_FILE, RESULT_FILE, "parity-report.json")
+    known = (MANIFEST_FILE, REFERENCES_FILE, ARTIFACT_FILE, RESULT_FILE, PARITY_FILE)
     names = [name for name in known if (folder / name).exists()]
     if not names:
         raise InputError(f"{folder} holds none of {', '.join(known)}. Check the path.")
@@ -94,10 +104,10 @@ def _folder_problems(folder: Path) -> Iterator[str]:
         return
     manifest = read_manifest(folder)
     if REFERENCES_FILE in names:
-        ids = [reference.id for reference in read_references(folder).items]
-        strays = sorted({sample.id for sample in manifest.samples}.symmetric_difference(ids))
-        if strays or len(ids) != len(manifest.samples):
-            yield f"{folder / REFERENCES_FILE} needs exactly one line for each sample. Unpaired: {name_some(strays)}."
+        try:
+            check_references(read_references(folder), manifest, str(folder / REFERENCES_FILE))
+        except InputError as error:
+            yield str(error)
     if ARTIFACT_FILE in names and read_artifact(folder).header.identity.dataset != manifest.dataset:
         yield f"{folder / ARTIFACT_FILE} is a run of another dataset than the manifest beside it."
     if RESULT_FILE in names and read_result(folder).identity.dataset != manifest.dataset:

@@ -71,6 +71,8 @@ def whole_file(path: str | os.PathLike[str], *, replaces: bytes, holding: bytes 
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
             yield file
         draft.replace(target)
     except OSError as error:

@@ -21,6 +21,8 @@ public final class ArtifactWriter {
     /// The sample that was in flight when the last process died.
     private var suspect: ExactString?
     private var resources = Resources()
+    /// Whether a process died without saying how much memory it had held.
+    private var isPeakLost = false
     private var retries = 0
     private var lastID: ExactString?
     /// Whether the file holds whole lines in id order, and so lacks only its footer.
@@ -58,6 +60,7 @@ public final class ArtifactWriter {
                 "\(url.path) was run with other \(names) settings. "
                     + "Resume it with the same ones, or choose another name.")
         }
+        isPeakLost = !earlier.records.isEmpty && earlier.footer?.resources.peakMemoryMB == nil
         if let footer = earlier.footer {
             (resources, retries) = (footer.resources, footer.retries)
         } else if let note {
@@ -107,7 +110,8 @@ public final class ArtifactWriter {
     @discardableResult
     public func close(resources later: Resources = Resources()) throws -> RunSummary {
         let (inFlight, file) = try opened()
-        let resources = resources.merged(with: try later.checked(as: "The use of resources"))
+        var resources = resources.merged(with: try later.checked(as: "The use of resources"))
+        if isPeakLost { resources.peakMemoryMB = nil }
         open = nil
         defer { inFlight.clear() }
         let summary = summary
@@ -125,7 +129,7 @@ public final class ArtifactWriter {
     public var summary: RunSummary {
         let errors = records.values.reduce(0) { $0 + ($1.failure == nil ? 0 : 1) }
         return RunSummary(
-            url: url, status: records.count == ids.count ? .complete : .cancelled,
+            url: url, status: records.count + setAside.count == ids.count ? .complete : .cancelled,
             ok: records.count - errors, error: errors + setAside.count)
     }
 

@@ -75,10 +75,12 @@ struct SampleLoop {
         case .failure(let error): return failure(.exception, scrubber.message(cause(of: error)))
         case .success(let output):
             do {
+                var native = output.backendNative
+                native?.stages = try (output.backendNative?.stages).map(scrubber.stages)
                 return .sample(
                     try SampleRecord(
                         id: sample.id, text: output.text, latencySeconds: nanoseconds / 1e9,
-                        backendNative: output.backendNative, phase: phase))
+                        backendNative: native, phase: phase))
             } catch {
                 return failure(.invalidOutput, scrubber.message("\(error)"))
             }

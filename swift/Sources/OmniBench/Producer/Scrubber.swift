@@ -69,6 +69,18 @@ public struct Scrubber: Sendable {
         }
     }
 
+    /// A stage may be named for the file that it runs.
+    func stages(_ stages: ExactDictionary<Double>) throws -> ExactDictionary<Double> {
+        guard stages.contains(where: { $0.key.utf8.contains { $0 == 0x2F || $0 == 0x5C } }) else {
+            return stages
+        }
+        let scrubbed = ExactDictionary(stages.map { (shareable($0.key), $0.value) })
+        guard scrubbed.count == stages.count else {
+            throw InputError("Two stages have the same name without their paths.")
+        }
+        return scrubbed
+    }
+
     /// A small number is a setting, whatever its name.
     private static func couldBeSecret(_ value: JSONValue) -> Bool {
         switch value {
@@ -120,7 +132,7 @@ private enum Patterns {
     static let camelCase = pattern("([a-z0-9])([A-Z])")
     static let secretName = pattern(
         #"(?i)(?:^|[_.\-]|api|access|auth|secret)"#
-            + #"(?:key|token|password|passwd|secret|auth|authorization|credentials?)$"#)
+            + #"(?:keys?|token|passwords?|passwd|secrets?|auth|authorization|credentials?)$"#)
     static let decodingToken = pattern(
         #"(?i)(?:^|_)(?:bos|eos|pad|unk|sep|mask|blank|start|stop|end|max|min|new)_token$"#)
     static let addressName = pattern(
@@ -128,9 +140,10 @@ private enum Patterns {
 
     // A folder's name may be up to three words. More, or a flag, or a file's suffix, is the text after a path.
     private static let folder =
-        #"(?:[^\s/\\'"\:,;.]+(?: [^\s/\\'"\:,;\-][^\s/\\'"\:,;]*){1,2}|[^\s/\\'"\:,;]+)[/\\]+"#
+        #"(?:[^\s/\\'"\:,;<>.]+(?: [^\s/\\'"\:,;<>\-][^\s/\\'"\:,;<>]*){1,2}"#
+        + #"|[^\s/\\'"\:,;<>]+(?:'[A-Za-z]+)?)[/\\]+"#
     private static let path =
-        #"(?<![^\s'"`=(\[\{,\:;])(?:(?:~[^\s/\\]*|[A-Za-z]:|\.\.)[/\\]+(?:\#(folder))*"#
+        #"(?<![^\s'"`=(\[\{,\:;<>@])(?:(?:~[^\s/\\]*|[A-Za-z]:|\.\.)[/\\]+(?:\#(folder))*"#
         + #"|(?:/|\\\\)(?:\#(folder))+|/(?=[^\s/'"]+\.))"#
     static let hostAndPort = pattern(
         #"\A(?:\d{1,3}(?:\.\d{1,3}){3}|[A-Za-z][\w\-]*(?:\.[\w\-]+)*\.[A-Za-z]+|localhost)"#
@@ -140,6 +153,12 @@ private enum Patterns {
     static let inSettings = [
         (pattern(#"(?<![A-Za-z0-9+.\-])[A-Za-z][A-Za-z0-9+.\-]*://[^\s'"<>]+"#), "<url>"),
         (pattern(#"(?i)\bbearer\s+[^\s'"]{8,}"#), "<secret>"),
+        (
+            pattern(
+                #"(?i)((?:api[\-_ ]?key|authorization|password|secret)(?::\s*|=)(?:basic\s+)?"#
+                    + #"|--[a-z\-]{0,30}(?:key|token|password|secret)[\s=]+)[^\s'"<][^\s'"]{7,}"#),
+            "$1<secret>"
+        ),
         (pattern(#"\b(?:sk-|hf_)[A-Za-z0-9_*\-]{16,}"#), "<secret>"),
         (pattern(path), "…/"),
     ]
@@ -150,6 +169,8 @@ private enum Patterns {
             "$1$2<secret>"
         ),
         (pattern(#"(?i)\bhost(?:name)?\s*=\s*['"]?[^\s'",]+['"]?"#), "host=<address>"),
+        (pattern(#"(?i)\b(resolve(?: host)?:? '?)[\w\-]+(?:\.[\w\-]+)+"#), "$1<address>"),
+        (pattern(#"(?i)\[[0-9a-f]*:[0-9a-f\:]+\]:\d+"#), "<address>"),
         // Swift prints an error's fields as `label: "value"`.
         (pattern(#"(?i)(key|token|password|secret): (?:Optional\()?"(?:[^"\\]|\\.)*""#), "$1: <secret>"),
         (pattern(#"(?i)(host|hostname): (?:Optional\()?"[^"]*""#), "$1: <address>"),

@@ -1,11 +1,14 @@
 """Naming a model's weights without saying where they lie."""
 
+import contextlib
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
 from omnibench_producer import Model
 from omnibench_spec import InputError
+
+_WEIGHTS = ("safetensors", "bin", "gguf", "onnx", "pt", "pth", "nemo", "tflite")
 
 
 def digest(files: Iterable[Path]) -> str:
@@ -15,6 +18,16 @@ def digest(files: Iterable[Path]) -> str:
         with path.open("rb") as file:
             hashlib.file_digest(file, lambda: sha256)
     return f"sha256:{sha256.hexdigest()}"
+
+
+def digest_at(name: str) -> str | None:
+    """The digest of a file, or of the weight files in a folder. None where `name` is neither."""
+    path = Path(name)
+    with contextlib.suppress(OSError, ValueError):
+        inside = (file for suffix in _WEIGHTS for file in path.glob(f"*.{suffix}") if file.is_file())
+        if files := [path] if path.is_file() else list(inside):
+            return digest(files)
+    return None
 
 
 def name_model(given: str, folder: Path, quantization: str) -> Model:

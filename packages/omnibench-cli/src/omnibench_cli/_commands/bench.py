@@ -1,5 +1,6 @@
 """`omnibench bench`: prepare, run and score in one go."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -85,9 +86,8 @@ def command(
             manifest = prepare_dataset(task, dataset, terms=terms, encoding=encoding, **source)
         again = f"the same command with --out {folder} --resume"
         with run_folder(folder, dataset, manifest, more_terms, resume=flags["resume"]):
-            artifact = run_dataset(
-                dataset, manifest, folder / ARTIFACT_FILE, again=again, normalizer=normalizer, **flags
-            )
+            flags |= {"again": again, "normalizer": normalizer, "partial": partial}
+            artifact = run_dataset(dataset, manifest, folder / ARTIFACT_FILE, **flags)
 
     from omnibench_scorer import score
 
@@ -96,3 +96,5 @@ def command(
     result = score(manifest, folder, artifact, normalizer=normalizer, partial=partial or bool(flags["shard"]))
     write_document(folder / RESULT_FILE, result)
     present(result, folder if out else f"as {short_id(folder)}, in {folder}", as_json=as_json)
+    if not artifact.complete:
+        sys.exit(1)

@@ -37,7 +37,7 @@ def _shard(_: click.Context, parameter: click.Parameter, given: str | None) -> t
     if given is None:
         return None
     index, _slash, count = given.partition("/")
-    if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+    if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count) <= 10**6):
         raise click.BadParameter("give K/N with K from 1 to N, such as 2/8.")
     return int(index), int(count)
 

@@ -12,6 +12,7 @@ import omnibench_spec as spec
 from omnibench_producer import Backend, Location, Model, Producer, secrets_in
 from omnibench_spec import InputError
 
+from .._adapters.weights import digest_at
 from .messages import Job
 
 T = TypeVar("T", Model, Backend)
@@ -36,8 +37,14 @@ def producer_for(job: Job, host: object) -> Producer:
     model, backend, decode = (getattr(host, name, None) for name in ("model", "backend", "decode"))
     if dataclasses.is_dataclass(decode) or isinstance(decode, msgspec.Struct):
         decode = msgspec.to_builtins(decode, order="deterministic")
+    if not isinstance(model, spec.Model):
+        model = _declared(model, Model, job.model or job.adapter)
+        if (
+            model.revision is None
+        ):  # else v1/final and v2/final would be one model, once their folders are gone
+            model = msgspec.structs.replace(model, revision=digest_at(model.id))
     return Producer(
-        model=model if isinstance(model, spec.Model) else _declared(model, Model, job.model or job.adapter),
+        model=model,
         backend=backend
         if isinstance(backend, spec.Backend)
         else _declared(backend, Backend, job.backend or job.adapter),

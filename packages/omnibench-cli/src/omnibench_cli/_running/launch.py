@@ -12,10 +12,12 @@ from omnibench_spec import (
     REFERENCES_FILE,
     Artifact,
     AudioInput,
+    ErrorRecord,
     Hardware,
     InputError,
     Manifest,
     Shard,
+    encode_line,
     read_artifact,
     read_references,
 )
@@ -35,13 +37,15 @@ def run_dataset(
     again: str,
     timeout: float | None,
     normalizer: str = "standard",
+    partial: bool = False,
     **flags: Any,
 ) -> Artifact:
-    """Gives a complete artifact, or ends the command. `again` tells the user how to resume."""
+    """Gives a complete artifact or, unless `partial`, ends the command. `again` tells the user how to resume."""
     job = Job(
         dataset=str(dataset.absolute()), out=str(out.absolute()), modality=manifest.task.modality, **flags
     )
     _refuse_misuse(job, out)
+    failed_before = _failed_ids(out) if job.retry_errors else set()
     if job.modality == "asr" and dataset.is_dir() and not (dataset / "audio").is_dir():
         raise InputError(
             f"{dataset} holds no audio folder. A run's folder keeps none: give the dataset itself."
@@ -53,7 +57,7 @@ def run_dataset(
     progress = Progress(out, len(samples), references, manifest.task.language, normalizer)
     try:
         with contextlib.closing(progress):
-            Supervisor(job, timeout or 600 + 10 * longest_s, progress).run()
+            Supervisor(job, timeout or 600 + 10 * longest_s, progress, failed_before).run()
     except KeyboardInterrupt:
         if out.exists():
             click.echo(plain(f"What ran is kept. To go on, give {again}."), err=True)
@@ -62,13 +66,25 @@ def run_dataset(
     if not artifact.complete:
         stopped = f"Stopped after {MOST_FAILURES_IN_A_ROW} failures in a row."
         click.echo(plain(f"{stopped} Fix the cause, then give {again} --retry-errors."), err=True)
-        sys.exit(1)
+        if not partial:
+            sys.exit(1)
     return artifact
+
+
+def _failed_ids(out: Path) -> set[str]:
+    records = read_artifact(out).records if out.exists() and out.stat().st_size else ()
+    return {record.id for record in records if isinstance(record, ErrorRecord)}
 
 
 def _refuse_misuse(job: Job, out: Path) -> None:
     """The producer refuses these too, but only after a model has loaded."""
     check_adapter(job.adapter, job.modality)
+    try:
+        encode_line(job)
+    except UnicodeEncodeError:
+        raise InputError(
+            "A flag or a path holds bytes that are not UTF-8. Type it again, or rename it."
+        ) from None
     if out.exists() and not job.resume:
         raise InputError(
             f"{out} exists, and a run is never overwritten. Add --resume, or choose another name."

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Literal
 
 import msgspec
@@ -24,7 +24,9 @@ _Failure = tuple[Literal["crash", "timeout"], str]
 class Supervisor:
     """Runs a job to its end, with a new child after each one that dies."""
 
-    def __init__(self, job: Job, timeout_s: float, progress: Progress) -> None:
+    def __init__(self, job: Job, timeout_s: float, progress: Progress, failed_before: Set[str]) -> None:
+        """The samples `failed_before` are being retried. They come in a row whatever the host's health."""
+        self._failed_before = failed_before
         self._job, self._timeout_s, self._progress = job, timeout_s, progress
         self._in_a_row = 0
         self._called = False
@@ -86,6 +88,9 @@ class Supervisor:
     def _note(self, records: Sequence[Outcome]) -> bool:
         """Show new records, and say whether to go on."""
         for record in records:
-            self._in_a_row = self._in_a_row + 1 if isinstance(record, ErrorRecord) else 0
+            if not isinstance(record, ErrorRecord):
+                self._in_a_row = 0
+            elif record.id not in self._failed_before:
+                self._in_a_row += 1
         self._progress.show(records)
         return self._in_a_row < MOST_FAILURES_IN_A_ROW

@@ -37,7 +37,9 @@ def echo_result(result: Result) -> None:
         echo_field("Agreement", f"{percent(consensus.agreement, 1)} of samples, word for word")
     if answers := result.answers:
         phases = (
-            f" (cold {percent(answers.cold, 1)}, warm {percent(answers.warm, 1)})" if result.cache else ""
+            f" (cold {percent(answers.cold, 1)}, warm {percent(answers.warm, 1)})"
+            if answers.cold is not None or answers.warm is not None
+            else ""
         )
         echo_field("Answers", f"{percent(answers.accuracy, 1)} hold the expected words{phases}")
     if result.speed:
