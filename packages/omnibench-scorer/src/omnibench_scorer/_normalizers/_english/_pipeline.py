@@ -17,7 +17,9 @@ A token is cached as its words, with marks around those of steps 6 and 7. The ma
 `str.split`, so a text that calls for neither step is finished by one join and one split.
 """
 
+import functools
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 
 from .._folding import PAUSE, Folder
@@ -44,6 +46,13 @@ _PLAIN_PUNCTUATION = '.,;:!?"'
 _CONTEXT_CHARS = 60
 
 
+@functools.cache
+def _word_tables() -> tuple[Mapping[str, str], frozenset[str]]:
+    """The rewrites, and every word that some rule knows. They never change, so all calls share them."""
+    rewrites = load_rewrites()
+    return rewrites, frozenset({*rewrites, *_RUN_WORDS, *NEIGHBOUR_RULES, *TITLES_WITH_PERIOD})
+
+
 class EnglishNormalizer:
     """Ignores differences of writing, never of meaning."""
 
@@ -51,8 +60,7 @@ class EnglishNormalizer:
 
     def __init__(self) -> None:
         self._fold = Folder("en").fold
-        self._rewrites = load_rewrites()
-        self._special = {*self._rewrites, *_RUN_WORDS, *NEIGHBOUR_RULES, *TITLES_WITH_PERIOD}
+        self._rewrites, self._special = _word_tables()
         self._token = Memo(self._mark_token).__getitem__
         self._run = Memo(_read_run).__getitem__
         self._settled = Memo(self._mark_settled).__getitem__
