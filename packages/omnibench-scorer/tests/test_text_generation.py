@@ -107,3 +107,9 @@ def test_rates_by_prompt_length_count_only_tokens_that_were_computed(scored):
 
 def test_times_in_milliseconds_are_a_finding(scored):
     assert list(codes(scored([call(None, 815.0, 0, latency_s=2.0)]))) == ["timing_exceeds_latency"]
+
+
+@pytest.mark.parametrize(("clock", "found"), [("engine", []), ("client", ["timing_exceeds_latency"])])
+def test_a_first_token_in_transit_overlaps_the_engines_decoding(scored, clock, found):
+    times = {"latency_s": 0.427, "prefill_s": 0.295, "decode_s": 0.126, "clock": clock}
+    assert list(codes(scored([call(None, 0.307, 0, **times)]))) == found

@@ -22,7 +22,10 @@ def _exceeds_latency(sample: ScoredSample) -> bool:
     native = sample.backend_native
     if native is None or sample.latency_s is None:
         return False
-    generating = max(native.ttft_s or 0, native.prefill_s or 0) + (native.decode_s or 0)
+    ttft_s, prefill_s = native.ttft_s or 0, native.prefill_s or 0
+    # A server is already decoding, by its own clock, while the first token is on its way to the client.
+    before_decoding = prefill_s if native.clock == "engine" and prefill_s else max(ttft_s, prefill_s)
+    generating = max(ttft_s, before_decoding + (native.decode_s or 0))
     return max(generating, sum((native.stages or {}).values())) > sample.latency_s * 1.01 + 0.001
 
 
