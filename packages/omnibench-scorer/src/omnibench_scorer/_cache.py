@@ -18,11 +18,6 @@ def reused_prefix(sample: ScoredSample) -> bool | None:
     return native.cache_hit
 
 
-def was_cold(sample: ScoredSample) -> bool | None:
-    reused = reused_prefix(sample)
-    return None if reused is None else not reused
-
-
 def was_repeat(sample: ScoredSample) -> bool:
     """Whether the whole prompt was in the cache already. Engines compute its last token or two again."""
     native = sample.backend_native
@@ -48,13 +43,13 @@ def cache_block(samples: Sequence[ScoredSample]) -> Cache:
         median([seconds for s in samples if counts(s) and (seconds := ttft_s(s)) is not None])
         for counts in (is_true_cold, is_true_warm)
     )
-    checks = {was_cold(sample) for sample in samples if sample.phase == "cold"}
+    cold_reuse = {reused_prefix(sample) for sample in samples if sample.phase == "cold"}
     return Cache(
         cold_ttft_s=cold_s,
         warm_ttft_s=warm_s,
         ttft_speedup=ratio(cold_s, warm_s),
         hit_rate=share([hit for s in samples if is_true_warm(s) and (hit := reused_prefix(s)) is not None]),
-        cold_verified=False if False in checks else True if checks == {True} else None,
+        cold_verified=False if True in cold_reuse else True if cold_reuse == {False} else None,
     )
 
 

@@ -1,6 +1,6 @@
 """Checking files against the schemas, and against the rules that a schema cannot state.
 
-The structs accept what the schemas accept, a hundred times faster. So they read first, and
+The structs accept what the schemas accept, and far faster. So they read first, and
 jsonschema sees only what they refuse, to name every fault in it.
 """
 
@@ -14,22 +14,23 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from ._artifact import ARTIFACT_FILE, read_artifact
+from ._artifact import ARTIFACT_FILE, Artifact, read_artifact
 from ._dataset import (
     MANIFEST_FILE,
     REFERENCES_FILE,
+    References,
     check_prompt,
     check_references,
     read_manifest,
     read_pcm,
     read_references,
 )
-from ._decoding import DECODE_ERRORS, decoder, member, offset_of, read_lines, read_whole
+from ._decoding import DECODE_ERRORS, T, decoder, member, offset_of, read_lines, read_whole
 from ._errors import InputError, NewerVersionError
-from ._generated.manifest_schema import AudioInput, Input
+from ._generated.manifest_schema import AudioInput, Input, Manifest
 from ._generated.parity_report_schema import Divergence
 from ._generated.reference_schema import Reference
-from ._generated.result_schema import ScoredSample
+from ._generated.result_schema import Result, ScoredSample
 from ._generated.run_artifact_schema import Record
 from ._results import PARITY_FILE, RESULT_FILE, read_parity_report, read_result
 
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 MOST_PROBLEMS = 20
 
 
-def _read_finished_artifact(path: Path) -> None:
+def _read_finished_artifact(path: Path) -> Artifact:
     artifact = read_artifact(path)
     if artifact.footer is None:
         raise InputError(f"{path} has no footer: the run was killed or is still going. Resume it.")
@@ -51,6 +52,7 @@ def _read_finished_artifact(path: Path) -> None:
         raise InputError(
             f"{path} says that it is complete, but holds {len(artifact.records)} of {expected} samples."
         )
+    return artifact
 
 
 class _Kind(msgspec.Struct, frozen=True):
@@ -88,9 +90,7 @@ def validate(path: str | os.PathLike[str]) -> list[str]:
     path = Path(path)
     if not path.is_dir() and not path.is_file():
         raise InputError(f"{path} is not a file or a folder. Check the path.")
-    return list(
-        itertools.islice(_folder_problems(path) if path.is_dir() else _file_problems(path), MOST_PROBLEMS)
-    )
+    return list(itertools.islice(_folder_problems(path), MOST_PROBLEMS)) if path.is_dir() else _check(path)[1]
 
 
 def _folder_problems(folder: Path) -> Iterator[str]:
@@ -98,19 +98,36 @@ def _folder_problems(folder: Path) -> Iterator[str]:
     names = [name for name in known if (folder / name).exists()]
     if not names:
         raise InputError(f"{folder} holds none of {', '.join(known)}. Check the path.")
-    problems = [problem for name in names for problem in validate(member(folder, name))]
+    checked = {name: _check(member(folder, name)) for name in names}
+    problems = [problem for _, found in checked.values() for problem in found]
     yield from problems
     if problems or MANIFEST_FILE not in names:
         return
-    manifest = read_manifest(folder)
+
+    # A file under another kind's name is left to that kind's reader, which says what is wrong.
+    def document(name: str, type_: type[T], read: Callable[[Path], T]) -> T:
+        found = checked[name][0]
+        return found if isinstance(found, type_) else read(folder)
+
+    manifest = document(MANIFEST_FILE, Manifest, read_manifest)
     if REFERENCES_FILE in names:
         try:
-            check_references(read_references(folder), manifest, str(folder / REFERENCES_FILE))
+            check_references(
+                document(REFERENCES_FILE, References, read_references),
+                manifest,
+                str(folder / REFERENCES_FILE),
+            )
         except InputError as error:
             yield str(error)
-    if ARTIFACT_FILE in names and read_artifact(folder).header.identity.dataset != manifest.dataset:
+    if (
+        ARTIFACT_FILE in names
+        and document(ARTIFACT_FILE, Artifact, read_artifact).header.identity.dataset != manifest.dataset
+    ):
         yield f"{folder / ARTIFACT_FILE} is a run of another dataset than the manifest beside it."
-    if RESULT_FILE in names and read_result(folder).identity.dataset != manifest.dataset:
+    if (
+        RESULT_FILE in names
+        and document(RESULT_FILE, Result, read_result).identity.dataset != manifest.dataset
+    ):
         yield f"{folder / RESULT_FILE} is a result of another dataset than the manifest beside it."
     keeps_audio = (folder / "audio").exists() or ARTIFACT_FILE not in names  # a saved run does not
     for sample in manifest.samples:
@@ -123,15 +140,15 @@ def _folder_problems(folder: Path) -> Iterator[str]:
             yield f"{folder}, sample {sample.id!r}: {error}"
 
 
-def _file_problems(path: Path) -> Iterator[str]:
+def _check(path: Path) -> tuple[object, list[str]]:
+    """The file as read, or else what is wrong with it."""
     with path.open("rb") as file:
         opening = file.read(2**20)
     name = next((name for name, kind in _KINDS.items() if re.search(kind.mark, opening)), None)
     if name is None:
-        yield f"{path}, line 1: not a manifest, references, run artifact, result or parity report."
-        return
+        return None, [f"{path}, line 1: not a manifest, references, run artifact, result or parity report."]
     try:
-        _KINDS[name].read(path)
+        return _KINDS[name].read(path), []
     except NewerVersionError:
         raise
     except InputError as refusal:
@@ -139,7 +156,7 @@ def _file_problems(path: Path) -> Iterator[str]:
             faults = list(itertools.islice(_schema_problems(path, name), MOST_PROBLEMS))
         except (InputError, *DECODE_ERRORS):
             faults = []
-        yield from faults or [str(refusal)]
+        return None, faults or [str(refusal)]
 
 
 def _schema_problems(path: Path, name: str) -> Iterator[str]:
