@@ -7,7 +7,6 @@ Usage: python benchmarks/swift_overhead.py [--samples N] [--prompt-chars N] [--r
 """
 
 import argparse
-import hashlib
 import json
 import statistics
 import subprocess
@@ -26,8 +25,7 @@ def write_dataset(folder: Path, count: int, prompt_chars: int) -> None:
     samples: list[spec.Input] = []
     for number in range(count):
         prompt = f"{number}: {SENTENCE * (prompt_chars // len(SENTENCE) + 1)}"[:prompt_chars]
-        digest = hashlib.sha256(prompt.encode()).hexdigest()
-        samples.append(spec.PromptInput(id=f"s{number:08}", prompt=prompt, sha256=digest, prefix_group=None))
+        samples.append(spec.prompt_input(f"s{number:08}", prompt))
     manifest = spec.Manifest(
         schema_version=spec.SCHEMA_VERSION,
         task=spec.Task(id="overhead.v1", modality="textgen", language="en", mode="ordinary", max_tokens=64),

@@ -1,4 +1,3 @@
-import hashlib
 import json
 import os
 import shutil
@@ -59,8 +58,7 @@ def prompts(omnibench, tmp_path_factory):
 def awkward(tmp_path):
     """An ordinary text task whose ids and groups differ only by normalization. One prompt is damaged."""
     samples = [
-        spec.PromptInput(id=i, prompt=i, sha256=hashlib.sha256(i.encode()).hexdigest(), prefix_group=i)
-        for i in sorted([*AWKWARD, *"abcdefgh", "a\x00", '"\n'])
+        spec.prompt_input(i, i, prefix_group=i) for i in sorted([*AWKWARD, *"abcdefgh", "a\x00", '"\n'])
     ]
     samples[4] = msgspec.structs.replace(samples[4], prompt="damaged")
     manifest = spec.Manifest(

@@ -53,10 +53,7 @@ def prompts(tmp_path):
 
     def make(mode="shared_prefix_cold_warm"):
         ids = [group + number for group in "abc" for number in "012"]
-        samples = [
-            spec.PromptInput(id=i, prompt=i, sha256=hashlib.sha256(i.encode()).hexdigest(), prefix_group=i[0])
-            for i in ids
-        ]
+        samples = [spec.prompt_input(i, i, prefix_group=i[0]) for i in ids]
         return write_manifest(tmp_path / mode, samples, "textgen", mode)
 
     return make

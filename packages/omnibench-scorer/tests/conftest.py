@@ -47,9 +47,7 @@ def scripted():
                 tags=None,
             )
             if modality == "asr"
-            else spec.PromptInput(
-                id=n, prompt=r.get("prompt", "?"), sha256=digest, prefix_group=r.get("group", "g")
-            )
+            else spec.prompt_input(n, r.get("prompt", "?"), prefix_group=r.get("group", "g"))
             for n, r in zip(names, rows, strict=True)
         ]
         mode = "shared_prefix_cold_warm" if any("phase" in row for row in rows) else "ordinary"

@@ -6,6 +6,7 @@ enum Limits {
     static let lineBytes = 16 << 20
     static let documentBytes = 4 << 30
     static let samples = 5_000_000
+    static let messages = 10_000
     static let clipSeconds = 6.0 * 3600
     static let nesting = 16
     static let wavChunks = 256

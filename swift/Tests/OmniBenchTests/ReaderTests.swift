@@ -46,6 +46,20 @@ struct ReaderTests {
         #expect(try await refusal { try Manifest(contentsOf: box.dataset) }.contains(message))
     }
 
+    @Test func aChatsDigestCoversItsMessagesAndItsLimit() throws {
+        let covered = #"{"max_tokens":5,"messages":[{"content":"Why?","role":"user"}],"prompt":null}"#
+        let rest = #","type":"prompt","id":"a","prefix_group":null,"tags":null,"sha256":"#
+        let line = String(covered.dropLast()) + rest + "\"\(covered.withBytes(SHA256.hex))\"}"
+        func read(_ text: String) throws -> Input {
+            try Field(text.withBytes(JSONValue.init(parsing:))).decode()
+        }
+        try read(line).checkPrompt()
+        let changed = try read(line.replacingOccurrences(of: ":5,", with: ":6,"))
+        #expect(throws: InputError.self) { try changed.checkPrompt() }
+        let both = line.replacingOccurrences(of: #""prompt":null"#, with: #""prompt":"Why?""#)
+        #expect(throws: Fault.self) { try read(both) }
+    }
+
     @Test func noLinkLeadsOutOfTheFolderAndNoPipeIsOpened() async throws {
         let box = try Sandbox()
         try FileManager.default.moveItem(at: box.manifest, to: box.out)

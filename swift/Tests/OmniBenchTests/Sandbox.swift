@@ -35,7 +35,8 @@ final class Sandbox: Sendable {
         try FileManager.default.createDirectory(at: dataset, withIntermediateDirectories: true)
         let samples = ids.map { id -> JSONValue in
             [
-                "type": "prompt", "id": .string(id), "prompt": .string(id),
+                "type": "prompt", "id": .string(id), "prompt": .string(id), "messages": .null,
+                "max_tokens": .null, "tags": .null,
                 "sha256": .string(id.withBytes(SHA256.hex)), "prefix_group": "\(id.prefix(1))",
             ]
         }

@@ -1,6 +1,5 @@
 """Writing a listing as a dataset folder."""
 
-import hashlib
 from operator import attrgetter
 from pathlib import Path
 
@@ -25,6 +24,7 @@ from omnibench_spec import (
     equivalents_bytes,
     first_reading,
     manifest_fault,
+    prompt_input,
     write_document,
 )
 
@@ -77,8 +77,7 @@ def _inputs(listing: Listing, folder: Path, on_progress: OnProgress) -> tuple[li
 
 
 def _prompt_input(entry: Prompt) -> PromptInput:
-    digest = hashlib.sha256(entry.prompt.encode()).hexdigest()
-    return PromptInput(id=entry.id, prompt=entry.prompt, sha256=digest, prefix_group=entry.prefix_group)
+    return prompt_input(entry.id, entry.prompt, prefix_group=entry.prefix_group)
 
 
 def _reference(entry: Clip | Prompt, kind: ReferenceKind) -> Reference:

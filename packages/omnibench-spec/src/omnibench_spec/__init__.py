@@ -7,7 +7,6 @@ from ._dataset import (
     SAMPLE_RATE,
     VOCABULARY_FILE,
     References,
-    check_prompt,
     check_references,
     manifest_fault,
     read_manifest,
@@ -46,7 +45,7 @@ from ._generated.comparison_schema import (
     SetupFinding,
     TimeRatio,
 )
-from ._generated.manifest_schema import AudioInput, Input, Manifest, PromptInput, Source
+from ._generated.manifest_schema import AudioInput, Input, Manifest, Message, PromptInput, Source
 from ._generated.parity_report_schema import (
     AnswersDelta,
     CausesDelta,
@@ -101,6 +100,7 @@ from ._label import checked_label
 from ._locking import FileLock, is_locked
 from ._markup import Choice, Stretch, first_reading, has_markup, parse_markup
 from ._pair import Pair, Segment
+from ._prompts import check_prompt, prompt_input, prompt_text
 from ._results import COMPARISON_FILE, RESULT_FILE, read_comparison, read_parity_report, read_result
 from ._validation import kind_of, load_schema, schema_validator, validate
 from ._version import SCHEMA_VERSION
@@ -158,6 +158,7 @@ __all__ = [
     "InputError",
     "Limits",
     "Manifest",
+    "Message",
     "MissedTerm",
     "Model",
     "NewerVersionError",
@@ -221,6 +222,8 @@ __all__ = [
     "name_some",
     "parse_equivalents",
     "parse_markup",
+    "prompt_input",
+    "prompt_text",
     "read_artifact",
     "read_comparison",
     "read_manifest",

@@ -62,6 +62,9 @@ def manifest_fault(manifest: Manifest) -> str | None:
     expected = AudioInput if task.modality == "asr" else PromptInput
     if not all(isinstance(sample, expected) for sample in samples):
         return f"not every sample suits the modality {task.modality}"
+    for sample in samples if task.modality == "textgen" else ():
+        if isinstance(sample, PromptInput) and (sample.prompt is None) == (sample.messages is None):
+            return f"sample {sample.id!r} needs either a prompt or messages"
     if task.mode == "shared_prefix_cold_warm":
         groups = [group for group, _ in itertools.groupby(getattr(s, "prefix_group", None) for s in samples)]
         if None in groups or len(groups) != len(set(groups)):
@@ -142,9 +145,3 @@ def read_pcm(folder: Path, clip: AudioInput) -> bytes:
     if len(pcm) != 2 * frames or sha256(pcm) != clip.sha256:
         raise InputError(f"{clip.path} does not match its digest. Prepare the dataset again.")
     return pcm
-
-
-def check_prompt(sample: PromptInput) -> None:
-    """Raise unless the prompt is the one that its digest, and so the dataset's id, stands for."""
-    if sha256(sample.prompt.encode()) != sample.sha256:
-        raise InputError("The prompt does not match its digest. Prepare the dataset again.")

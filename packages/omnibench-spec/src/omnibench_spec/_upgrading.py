@@ -19,7 +19,10 @@ EARLIER_VERSIONS = ("0.1.0",)
 # What each kind of document has gained since 0.1.0. Each is null in an upgraded one. `*` is every item of a list,
 # and `key=value` keeps only the objects that have it.
 _ADDED_FIELDS = {
-    "manifest": ("samples.*.type=audio.language", "samples.*.type=audio.tags"),
+    "manifest": (
+        *("samples.*.type=audio.language", "samples.*.tags"),
+        *("samples.*.type=prompt.messages", "samples.*.type=prompt.max_tokens"),
+    ),
     "reference": ("kind=truth.markup",),
     "header": ("label", "identity.backend.settings"),
     "footer": ("resources.cpu_s", "resources.others_cpu_share"),

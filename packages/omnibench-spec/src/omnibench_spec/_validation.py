@@ -19,7 +19,6 @@ from ._dataset import (
     MANIFEST_FILE,
     REFERENCES_FILE,
     References,
-    check_prompt,
     check_references,
     read_manifest,
     read_pcm,
@@ -33,6 +32,7 @@ from ._generated.parity_report_schema import Divergence
 from ._generated.reference_schema import Reference
 from ._generated.result_schema import Result, ScoredSample
 from ._generated.run_artifact_schema import Record
+from ._prompts import check_prompt
 from ._results import (
     COMPARISON_FILE,
     PARITY_FILE,

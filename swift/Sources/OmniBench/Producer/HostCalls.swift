@@ -38,10 +38,10 @@ struct HostCalls {
                 return (transcript.text, transcript.backendNative)
             }
         case .prompt(let prompt):
-            guard prompt.withBytes(SHA256.hex) == sample.sha256 else {
-                throw InputError("The prompt does not match its digest. Prepare the dataset again.")
-            }
+            try sample.checkPrompt()
             return call(prompt: prompt)
+        case .chat:
+            throw InputError("A chat needs a host that takes messages.")
         }
     }
 

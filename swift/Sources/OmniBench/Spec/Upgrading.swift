@@ -5,6 +5,7 @@ let earlierSchemaVersions = ["0.1.0"]
 /// What each kind of line or sample has gained since 0.1.0. Each is null in an upgraded one.
 private let addedFields: [String: [[String]]] = [
     "audio": [["language"], ["tags"]],
+    "prompt": [["messages"], ["max_tokens"], ["tags"]],
     "header": [["label"], ["identity", "backend", "settings"]],
     "footer": [["resources", "cpu_s"], ["resources", "others_cpu_share"]],
 ]

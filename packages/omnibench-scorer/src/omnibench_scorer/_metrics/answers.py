@@ -6,13 +6,14 @@ from omnibench_spec import Answers, ScoredSample
 
 from .._statistics import binomial_interval, share
 from .cache import is_true_cold
+from .reasoning import answer_text
 from .term_matching import TermMatcher
 
 
 def holds_answer(output: str | None, answer: str) -> bool:
     if output is None:
         return False
-    matcher = TermMatcher([answer])
+    output, matcher = answer_text(output), TermMatcher([answer])
     return (
         answer in output if matcher.spelling(answer) is None else bool(matcher.count(output))
     )  # such as "?"

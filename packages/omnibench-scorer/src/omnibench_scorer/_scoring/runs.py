@@ -20,6 +20,7 @@ from omnibench_spec import (
     TermCounts,
     check_references,
     checked_label,
+    prompt_text,
     read_artifact,
     read_manifest,
     source_name,
@@ -70,7 +71,9 @@ def score(
         languages,
     )
     samples = list(map(_scored, inputs, records, marks.edits, marks.term_counts, marks.answered))
-    prompt_chars = {sample.id: len(sample.prompt) for sample in inputs if isinstance(sample, PromptInput)}
+    prompt_chars = {
+        sample.id: len(prompt_text(sample)) for sample in inputs if isinstance(sample, PromptInput)
+    }
     header = named[0][1].header
     return assemble(
         header.identity,
@@ -105,5 +108,5 @@ def _scored(
         prefix_group=sample.prefix_group if isinstance(sample, PromptInput) else None,
         phase=record.phase or None,
         language=clip.language if clip else None,
-        tags=clip.tags if clip else None,
+        tags=sample.tags,
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -39,17 +39,29 @@ class AudioInput(
     tags: common_schema.Tags | None
 
 
+class Message(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One turn of a chat.
+    """
+
+    role: Literal["system", "user", "assistant"]
+    content: Annotated[str, Meta(max_length=1000000)]
+
+
 class PromptInput(
     Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="type", tag="prompt"
 ):
     """
-    A prompt.
+    A prompt, or the messages of a chat. Exactly one of the two is set.
     """
 
     id: Annotated[str, Meta(max_length=1000, min_length=1)]
-    prompt: Annotated[str, Meta(max_length=1000000)]
+    prompt: Annotated[str, Meta(max_length=1000000)] | None
+    messages: Annotated[list[Message], Meta(max_length=10000, min_length=1)] | None
+    max_tokens: Annotated[int, Meta(ge=1, le=1000000000)] | None
     sha256: Annotated[str, Meta(max_length=64, min_length=64, pattern="^[0-9a-f]+$")]
     prefix_group: Annotated[str, Meta(max_length=1000)] | None
+    tags: common_schema.Tags | None
 
 
 Input: TypeAlias = Annotated[AudioInput | PromptInput, Meta(description="One input.")]
