@@ -15,6 +15,7 @@ from omnibench_producer import (
     Producer,
     ServerBusy,
     Transcript,
+    gaps_between,
 )
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +52,8 @@ class ScriptedHost:
         self.play(step)
         native = step.get("native")
         if native is not None:
-            native = BackendNative(**{k: float(v) if v in ("nan", "inf") else v for k, v in native.items()})
+            fields = {k: float(v) if v in ("nan", "inf") else v for k, v in native.items()}
+            native = BackendNative(gaps=gaps_between(fields.pop("arrivals", ())), **fields)
         return step.get("text", f"{given} after {self.resets}"), native
 
     def play(self, step):
@@ -103,6 +105,8 @@ def lines(path):
 NATIVE = {
     **{"ttft_s": 0.05, "prefill_s": 1e-7, "decode_s": 0, "clock": "engine", "cache_hit": False},
     **{"prompt_tokens": 900, "generated_tokens": 12, "reused_tokens": 0},
+    **{"first_answer_s": 0.25, "reasoning_tokens": 5, "finish_reason": "tool_calls"},
+    "arrivals": [0, 0, 0.0000994, 0.0125, 0.025, 0.0375, 0.1370001, 0.5, 7],
     "stages": dict.fromkeys(AWKWARD, 0.00001),
 }
 SOUND = {

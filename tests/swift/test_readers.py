@@ -70,9 +70,12 @@ def test_both_resume_a_run_of_the_first_release_alike(swift, tmp_path):
     header = json.loads(header) | {"schema_version": "0.1.0"}
     del header["label"], header["identity"]["backend"]["settings"]
     header["identity_sha256"] = hashlib.sha256(spec.canonical_json(header["identity"])).hexdigest()
+    record = json.loads(record)
+    for added in ("first_answer_s", "reasoning_tokens", "finish_reason", "gaps"):
+        del record["backend_native"][added]
     paths = tmp_path / "python.jsonl", tmp_path / "swift.jsonl"
     for path in paths:
-        path.write_bytes(spec.encode_line(header) + record)
+        path.write_bytes(spec.encode_line(header) + spec.encode_line(record))
     script["label"] = "named later"
     assert (
         swift("run", [script | {"out": paths[1]}])

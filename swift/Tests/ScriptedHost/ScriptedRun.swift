@@ -39,8 +39,10 @@ actor ScriptedHost: Transcriber, Generator {
         let step = script["calls"]?[String(calls)]
         calls += 1
         try play(step)
-        let native = step?["native"].map { native in
-            BackendNative(
+        let native = try step?["native"].map { native in
+            var arrivals: [Double] = []
+            if case .array(let times) = native["arrivals"] { arrivals = times.map { $0.number! } }
+            return BackendNative(
                 ttftSeconds: native["ttft_s"]?.number, prefillSeconds: native["prefill_s"]?.number,
                 decodeSeconds: native["decode_s"]?.number, promptTokens: native["prompt_tokens"]?.integer,
                 generatedTokens: native["generated_tokens"]?.integer,
@@ -48,7 +50,10 @@ actor ScriptedHost: Transcriber, Generator {
                 clock: native["clock"]?.string.flatMap(BackendNative.Clock.init),
                 stages: native["stages"]?.object.map {
                     ExactDictionary($0.map { ($0.key, $0.value.number!) })
-                })
+                }, firstAnswerSeconds: native["first_answer_s"]?.number,
+                reasoningTokens: native["reasoning_tokens"]?.integer,
+                finishReason: native["finish_reason"]?.string.flatMap(BackendNative.FinishReason.init),
+                gaps: try Gaps(between: arrivals))
         }
         return Generation(text: step?["text"]?.string ?? "\(input) after \(resets)", backendNative: native)
     }

@@ -4,6 +4,7 @@ from omnibench_spec import InputError
 
 from ._declarations import Backend, Hardware, Location, Model
 from ._failures import ServerBusy, ShareableError
+from ._gaps import gaps_between
 from ._inflight import last_call_ns
 from ._machine import collect_hardware, collect_os
 from ._privacy import Scrubber, secrets_in
@@ -13,6 +14,7 @@ from ._seams import (
     AsyncTranscriber,
     Audio,
     BackendNative,
+    FinishReason,
     Generation,
     Generator,
     Transcriber,
@@ -31,6 +33,7 @@ __all__ = [
     "Audio",
     "Backend",
     "BackendNative",
+    "FinishReason",
     "Generation",
     "Generator",
     "Hardware",
@@ -47,6 +50,7 @@ __all__ = [
     "Transcript",
     "collect_hardware",
     "collect_os",
+    "gaps_between",
     "is_async",
     "last_call_ns",
     "sample_units",

@@ -2,12 +2,14 @@
 
 import inspect
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
 import omnibench_spec as spec
 from omnibench_spec import Task
+
+FinishReason: TypeAlias = Literal["stop", "length", "tool_calls", "content_filter", "other"]
 
 
 class Audio(Struct, frozen=True, kw_only=True):
@@ -22,7 +24,8 @@ class Audio(Struct, frozen=True, kw_only=True):
 class BackendNative(spec.BackendNative, frozen=True, kw_only=True):
     """What only the host can know of one call. Times are in seconds; leave out what you did not measure.
 
-    `decode_s` runs from the first generated token to the last. `prompt_tokens` includes reused ones.
+    `decode_s` runs from the first generated token to the last. `prompt_tokens` includes reused ones, and
+    `generated_tokens` includes reasoning. Make `gaps` with `gaps_between`.
     """
 
     ttft_s: float | None = None
@@ -34,6 +37,10 @@ class BackendNative(spec.BackendNative, frozen=True, kw_only=True):
     cache_hit: bool | None = None
     clock: Literal["engine", "client"] | None = None
     stages: dict[str, float] | None = None
+    first_answer_s: float | None = None
+    reasoning_tokens: int | None = None
+    finish_reason: FinishReason | None = None
+    gaps: spec.Gaps | None = None
 
 
 class Transcript(Struct, frozen=True):

@@ -16,6 +16,8 @@ from ._version import SCHEMA_VERSION
 
 EARLIER_VERSIONS = ("0.1.0",)
 
+_NATIVE_FIELDS = ("first_answer_s", "reasoning_tokens", "finish_reason", "gaps")
+
 # What each kind of document has gained since 0.1.0. Each is null in an upgraded one. `*` is every item of a list,
 # and `key=value` keeps only the objects that have it.
 _ADDED_FIELDS = {
@@ -25,6 +27,7 @@ _ADDED_FIELDS = {
     ),
     "reference": ("kind=truth.markup",),
     "header": ("label", "identity.backend.settings"),
+    "sample": tuple(f"backend_native.{field}" for field in _NATIVE_FIELDS),
     "footer": ("resources.cpu_s", "resources.others_cpu_share"),
     "result": (
         *("resources.cpu_s", "resources.others_cpu_share", "answers.ci95"),
@@ -34,6 +37,8 @@ _ADDED_FIELDS = {
         *(f"accuracy.{field}" for field in ("runaway", "truncated", "silence", "causes")),
         *(f"samples.*.{field}" for field in ("terms", "language", "tags")),
         "breakdowns.tags",
+        *(f"samples.*.backend_native.{field}" for field in _NATIVE_FIELDS),
+        *(f"speed.{field}" for field in ("first_answer_s", "tpot_s", "gap_s", "measured")),
     ),
     "parity report": (
         "tags",

@@ -7,6 +7,7 @@ private let addedFields: [String: [[String]]] = [
     "audio": [["language"], ["tags"]],
     "prompt": [["messages"], ["max_tokens"], ["tags"]],
     "header": [["label"], ["identity", "backend", "settings"]],
+    "sample": ["first_answer_s", "reasoning_tokens", "finish_reason", "gaps"].map { ["backend_native", $0] },
     "footer": [["resources", "cpu_s"], ["resources", "others_cpu_share"]],
 ]
 

@@ -3,20 +3,33 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from omnibench_spec import PromptLengthRow, ScoredSample, Speed
+from msgspec.structs import astuple
+
+from omnibench_spec import Gaps, Measured, PromptLengthRow, ScoredSample, Speed
 
 from .._statistics import median, percentiles, ratio
 from .cache import is_true_cold, may_be_cached, ttft_s, was_repeat
+from .gaps import gap_percentiles
 
+T = TypeVar("T")
 Work: TypeAlias = tuple[float, float]
 """Seconds, and how much was done in them."""
 
 
-def first_token_s(sample: ScoredSample) -> float | None:
+def _owes_to_cache(sample: ScoredSample) -> bool:
     """Outside the cold/warm mode, a prompt that was wholly cached says nothing of the model's speed."""
-    return None if may_be_cached(sample) or (sample.phase is None and was_repeat(sample)) else ttft_s(sample)
+    return may_be_cached(sample) or (sample.phase is None and was_repeat(sample))
+
+
+def first_token_s(sample: ScoredSample) -> float | None:
+    return None if _owes_to_cache(sample) else ttft_s(sample)
+
+
+def first_answer_s(sample: ScoredSample) -> float | None:
+    native = sample.backend_native
+    return None if native is None or _owes_to_cache(sample) else native.first_answer_s
 
 
 def decode_work(sample: ScoredSample) -> Work | None:
@@ -25,6 +38,17 @@ def decode_work(sample: ScoredSample) -> Work | None:
     if native is None or native.decode_s is None or (native.generated_tokens or 0) < 2:
         return None
     return native.decode_s, (native.generated_tokens or 0) - 1
+
+
+def tpot_s(sample: ScoredSample) -> float | None:
+    """The mean time for a token after the first."""
+    work = decode_work(sample)
+    return work[0] / work[1] if work else None
+
+
+def stream_gaps(sample: ScoredSample) -> Gaps | None:
+    gaps = sample.backend_native.gaps if sample.backend_native else None
+    return gaps if gaps and gaps.counts else None
 
 
 def prefill_work(sample: ScoredSample) -> Work | None:
@@ -51,8 +75,12 @@ def _rate(samples: Sequence[ScoredSample], work: Callable[[ScoredSample], Work |
     return ratio(math.fsum(amount for _, amount in done), math.fsum(seconds for seconds, _ in done))
 
 
+def _known(samples: Sequence[ScoredSample], figure: Callable[[ScoredSample], T | None]) -> list[T]:
+    return [value for value in map(figure, samples) if value is not None]
+
+
 def _first_tokens(samples: Sequence[ScoredSample]) -> list[float]:
-    return [seconds for seconds in map(first_token_s, samples) if seconds is not None]
+    return _known(samples, first_token_s)
 
 
 def speed_block(samples: Sequence[ScoredSample]) -> Speed | None:
@@ -65,14 +93,27 @@ def speed_block(samples: Sequence[ScoredSample]) -> Speed | None:
     for sample in reporting:
         for name, seconds in ((sample.backend_native and sample.backend_native.stages) or {}).items():
             stages[name].append(seconds)
+    first_tokens, first_answers = _first_tokens(reporting), _known(reporting, first_answer_s)
+    tpots, streams = _known(reporting, tpot_s), _known(reporting, stream_gaps)
+    measured = Measured(
+        ttft=len(first_tokens),
+        first_answer=len(first_answers),
+        prefill=len(_known(reporting, prefill_work)),
+        decode=len(tpots),
+        gap=len(streams),
+    )
     return Speed(
         rtfx=_rate(samples, _audio_work),
         latency_s=latency,
         total_latency_s=math.fsum(latencies),
         stages={name: math.fsum(times) for name, times in stages.items()} or None,
-        ttft_s=percentiles(_first_tokens(reporting)),
+        ttft_s=percentiles(first_tokens),
         tok_per_s=_rate(reporting, decode_work),
         prefill_tok_per_s=_rate(reporting, prefill_work),
+        first_answer_s=percentiles(first_answers),
+        tpot_s=percentiles(tpots),
+        gap_s=gap_percentiles(streams),
+        measured=measured if any(astuple(measured)) else None,
     )
 
 

@@ -142,6 +142,30 @@ StageSeconds: TypeAlias = Annotated[
 ]
 
 
+GapMicroseconds: TypeAlias = Annotated[
+    int,
+    Meta(
+        description="The length of a gap in microseconds, rounded to two significant digits.",
+        ge=0,
+        le=1000000000000000,
+    ),
+]
+
+
+GapCount: TypeAlias = Annotated[int, Meta(description="A number of gaps.", ge=1, le=1000000000)]
+
+
+class Gaps(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    The gaps between the chunks of one streamed output, counted by length. An output that came in one chunk has none.
+    """
+
+    total_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
+    max_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
+    lengths_us: Annotated[list[GapMicroseconds], Meta(max_length=2000)]
+    counts: Annotated[list[GapCount], Meta(max_length=2000)]
+
+
 class BackendNative(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     What the host itself reports of one call. Null where it does not know.
@@ -156,6 +180,10 @@ class BackendNative(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     cache_hit: bool | None
     clock: Literal["engine", "client"] | None
     stages: dict[str, StageSeconds] | None
+    first_answer_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    reasoning_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    finish_reason: Literal["stop", "length", "tool_calls", "content_filter", "other"] | None
+    gaps: Gaps | None
 
 
 class Resources(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -166,6 +166,29 @@ StageTotal: TypeAlias = Annotated[
 ]
 
 
+class GapPercentiles(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Seconds between two chunks, over all gaps of all samples. The percentiles are right to two significant digits.
+    """
+
+    p50: Annotated[float, Meta(ge=0.0)]
+    p90: Annotated[float, Meta(ge=0.0)]
+    p99: Annotated[float, Meta(ge=0.0)]
+    max: Annotated[float, Meta(ge=0.0)]
+
+
+class Measured(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    How many samples each figure rests on.
+    """
+
+    ttft: Annotated[int, Meta(ge=0)]
+    first_answer: Annotated[int, Meta(ge=0)]
+    prefill: Annotated[int, Meta(ge=0)]
+    decode: Annotated[int, Meta(ge=0)]
+    gap: Annotated[int, Meta(ge=0)]
+
+
 class Speed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     Over the samples that finished.
@@ -178,6 +201,10 @@ class Speed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ttft_s: Percentiles | None
     tok_per_s: Annotated[float, Meta(ge=0.0)] | None
     prefill_tok_per_s: Annotated[float, Meta(ge=0.0)] | None
+    first_answer_s: Percentiles | None
+    tpot_s: Percentiles | None
+    gap_s: GapPercentiles | None
+    measured: Measured | None
 
 
 class Cache(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
