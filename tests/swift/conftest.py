@@ -56,10 +56,16 @@ def prompts(omnibench, tmp_path_factory):
 
 @pytest.fixture
 def awkward(tmp_path):
-    """An ordinary text task whose ids and groups differ only by normalization. One prompt is damaged."""
+    """An ordinary text task whose ids and groups differ only by normalization. One prompt is damaged.
+
+    The first sample is a chat, and the first two have limits of their own.
+    """
     samples = [
         spec.prompt_input(i, i, prefix_group=i) for i in sorted([*AWKWARD, *"abcdefgh", "a\x00", '"\n'])
     ]
+    turns = [spec.Message(role="system", content="".join(AWKWARD)), spec.Message(role="user", content="?")]
+    samples[0] = spec.prompt_input(samples[0].id, turns, max_tokens=7)
+    samples[1] = spec.prompt_input(samples[1].id, "Why?", max_tokens=9)
     samples[4] = msgspec.structs.replace(samples[4], prompt="damaged")
     manifest = spec.Manifest(
         schema_version=spec.SCHEMA_VERSION,

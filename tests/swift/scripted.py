@@ -42,6 +42,9 @@ class ScriptedHost:
     def generate(self, prompt, task):
         return Generation(*self.respond(f"{len(prompt.encode())} {task.max_tokens or 0} {prompt[-40:]}"))
 
+    def chat(self, messages, task):
+        return self.generate("|".join(f"{m['role']}:{m['content']}" for m in messages), task)
+
     def reset_cache(self):
         self.resets += 1
         self.play(self.script.get("resets", {}).get(self.resets - 1, {}))

@@ -60,6 +60,11 @@ def prompts(tmp_path):
 
 
 @pytest.fixture
+def text_dataset(tmp_path):
+    return lambda *samples: write_manifest(tmp_path / "text", list(samples), "textgen")
+
+
+@pytest.fixture
 def make_producer():
     def make(**keywords):
         return Producer(

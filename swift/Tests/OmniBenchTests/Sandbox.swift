@@ -43,6 +43,16 @@ final class Sandbox: Sendable {
         try write(samples, modality: "textgen", mode: .string(mode.rawValue))
     }
 
+    init(chat messages: JSONValue) throws {
+        try FileManager.default.createDirectory(at: dataset, withIntermediateDirectories: true)
+        let digest = (["max_tokens": .null, "messages": messages, "prompt": .null] as JSONValue).sha256
+        let sample: JSONValue = [
+            "type": "prompt", "id": "a", "prompt": .null, "messages": messages, "max_tokens": .null,
+            "tags": .null, "sha256": .string(digest), "prefix_group": .null,
+        ]
+        try write([sample], modality: "textgen", mode: "ordinary")
+    }
+
     deinit {
         try? FileManager.default.removeItem(at: root)
     }

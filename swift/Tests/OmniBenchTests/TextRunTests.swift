@@ -60,6 +60,13 @@ struct TextRunTests {
         #expect(try phases(box) == "--")
     }
 
+    @Test func aHostThatCannotChatIsRefusedBeforeTheFirstSample() async throws {
+        let (box, host) = (try Sandbox(chat: [["role": "user", "content": "Why?"]]), LoggingGenerator())
+        let refusal = await #expect(throws: InputError.self) { try await box.run(host) }
+        #expect("\(refusal!)".contains("ChatGenerator"))
+        #expect(await host.log == "")
+    }
+
     @Test(arguments: [(Shard(1, of: 2), "a0a1a2c0c1c2"), (Shard(2, of: 2), "b0b1b2"), (Shard(4, of: 4), "")])
     func shardsNeverSplitAGroup(shard: Shard, ids: String) async throws {
         let box = try Sandbox(mode: .sharedPrefixColdWarm)

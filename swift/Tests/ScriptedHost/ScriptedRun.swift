@@ -5,7 +5,7 @@ import OmniBench
 ///
 /// `calls` and `resets` hold a step for each call's number, from 0. A step may give `ns`, `text`, `native`,
 /// `raise`, `busy` and `die`. The default text proves what the host was handed, and how often it was reset.
-actor ScriptedHost: Transcriber, Generator {
+actor ScriptedHost: Transcriber, Generator, ChatGenerator {
     private let script: JSONValue
     private let time: Time
     private var (calls, resets) = (0, 0)
@@ -28,6 +28,10 @@ actor ScriptedHost: Transcriber, Generator {
     func generate(_ prompt: String, task: BenchmarkTask) throws -> Generation {
         let ending = String(String.UnicodeScalarView(prompt.unicodeScalars.suffix(40)))
         return try respond(to: "\(prompt.utf8.count) \(task.maxTokens ?? 0) \(ending)")
+    }
+
+    func chat(_ messages: [Message], task: BenchmarkTask) throws -> Generation {
+        try generate(messages.map { "\($0.role.rawValue):\($0.content)" }.joined(separator: "|"), task: task)
     }
 
     func resetCache() throws {

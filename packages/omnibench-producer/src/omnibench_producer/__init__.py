@@ -10,10 +10,13 @@ from ._machine import collect_hardware, collect_os
 from ._privacy import Scrubber, secrets_in
 from ._producer import Producer, RunOptions
 from ._seams import (
+    AsyncChatGenerator,
     AsyncGenerator,
     AsyncTranscriber,
     Audio,
     BackendNative,
+    ChatGenerator,
+    ChatMessage,
     FinishReason,
     Generation,
     Generator,
@@ -28,11 +31,14 @@ __version__ = "0.2.0"
 
 __all__ = [
     "ArtifactWriter",
+    "AsyncChatGenerator",
     "AsyncGenerator",
     "AsyncTranscriber",
     "Audio",
     "Backend",
     "BackendNative",
+    "ChatGenerator",
+    "ChatMessage",
     "FinishReason",
     "Generation",
     "Generator",

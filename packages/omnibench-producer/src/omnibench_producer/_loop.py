@@ -22,7 +22,6 @@ from omnibench_spec import (
     Phase,
     RunProfile,
     Task,
-    check_prompt,
     read_pcm,
 )
 
@@ -31,9 +30,9 @@ from ._failures import ServerBusy, recordable, shareable_text, whole_text
 from ._outputs import InvalidOutput, sample_record
 from ._privacy import Scrubber
 from ._seams import Audio, Generation, Transcript
+from ._text_calls import text_arguments, warm_up_arguments
 from ._writer import ArtifactWriter
 
-WARMUP_PROMPT = "Warm-up: name three colours of the rainbow."
 _SIGN_OF_LIFE_S = 0.1
 
 
@@ -114,7 +113,9 @@ class SampleLoop(Struct, kw_only=True):
         for sample in samples if self.profile.warmup else ():
             try:
                 arguments = (
-                    self._arguments(sample) if isinstance(sample, AudioInput) else (WARMUP_PROMPT, self.task)
+                    self._arguments(sample)
+                    if isinstance(sample, AudioInput)
+                    else warm_up_arguments(sample, self.task)
                 )
             except InputError:
                 continue
@@ -170,8 +171,7 @@ class SampleLoop(Struct, kw_only=True):
 
     def _arguments(self, sample: Input) -> tuple[object, ...]:
         if not isinstance(sample, AudioInput):
-            check_prompt(sample)
-            return sample.prompt, self.task
+            return text_arguments(sample, self.task)
         pcm, path = read_pcm(self.folder, sample), self.folder / sample.path
         audio = Audio(pcm=pcm, sample_rate=SAMPLE_RATE, duration_s=sample.duration_s, path=path)
         return audio, sample.language or self.task.language, self.task

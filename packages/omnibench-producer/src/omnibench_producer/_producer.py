@@ -20,8 +20,17 @@ from ._header import checked, machine, make_header, refuse_inexact_integers
 from ._loop import SampleLoop
 from ._machine import peak_memory_mb
 from ._privacy import Scrubber, secrets_in
-from ._seams import AsyncGenerator, AsyncTranscriber, Generator, Transcriber, is_async
+from ._seams import (
+    AsyncChatGenerator,
+    AsyncGenerator,
+    AsyncTranscriber,
+    ChatGenerator,
+    Generator,
+    Transcriber,
+    is_async,
+)
 from ._shards import shard_samples
+from ._text_calls import prompt_or_chat, text_methods
 from ._writer import UNKNOWN, ArtifactWriter, RunSummary
 
 
@@ -99,7 +108,7 @@ class Producer:
     def run(
         self,
         dataset: str | os.PathLike[str],
-        host: Transcriber | Generator,
+        host: Transcriber | Generator | ChatGenerator,
         out: str | os.PathLike[str],
         **options: Unpack[RunOptions],
     ) -> RunSummary:
@@ -125,7 +134,7 @@ class Producer:
     async def arun(
         self,
         dataset: str | os.PathLike[str],
-        host: AsyncTranscriber | AsyncGenerator,
+        host: AsyncTranscriber | AsyncGenerator | AsyncChatGenerator,
         out: str | os.PathLike[str],
         **options: Unpack[RunOptions],
     ) -> RunSummary:
@@ -244,22 +253,34 @@ def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:
     return checked(fields, RunProfile, "run profile")
 
 
+_ARGUMENTS = {
+    "transcribe": ("audio", "language", "task"),
+    "generate": ("prompt", "task"),
+    "chat": ("messages", "task"),
+}
+
+
 def _methods(host: object, manifest: Manifest, profile: RunProfile, awaits: bool) -> tuple[Any, Any]:
     """The host's method for this task, and its `reset_cache`, which a recognizer may lack."""
-    main = "transcribe" if manifest.task.modality == "asr" else "generate"
-    for name in (main, "reset_cache"):
-        method = getattr(host, name, None)
-        if not callable(method) and (name == main or main == "generate" or profile.all_cold):
+    is_text = manifest.task.modality == "textgen"
+    mains = text_methods(manifest.samples) if is_text else ["transcribe"]
+    for name in [*mains, "reset_cache"] if is_text or profile.all_cold else mains:
+        if not callable(getattr(host, name, None)):
             raise InputError(
-                f"{manifest.task.id} needs a host with a {name} method; {type(host).__name__} has none."
+                f"{manifest.task.id} needs a host with a {name} method; {type(host).__name__} has none. "
+                f"Add {name}({', '.join(('self', *_ARGUMENTS.get(name, ())))})."
             )
     if not awaits and is_async(host):
         raise InputError("The host is async. Use `await producer.arun(...)`.")
-    arguments = ("audio", "language", "task") if main == "transcribe" else ("prompt", "task")
+    for name in mains:
+        _check_signature(host, name)
+    return prompt_or_chat(host) if mains[1:] else getattr(host, mains[0]), getattr(host, "reset_cache", None)
+
+
+def _check_signature(host: object, name: str) -> None:
     try:
         with contextlib.suppress(ValueError):  # an extension's method may not tell
-            inspect.signature(getattr(host, main), follow_wrapped=False).bind(*arguments)
+            inspect.signature(getattr(host, name), follow_wrapped=False).bind(*_ARGUMENTS[name])
     except TypeError:
         fix = "Pass an instance, not the class." if isinstance(host, type) else "They are passed by position."
-        raise InputError(f"The host's {main} must take ({', '.join(arguments)}). {fix}") from None
-    return getattr(host, main), getattr(host, "reset_cache", None)
+        raise InputError(f"The host's {name} must take ({', '.join(_ARGUMENTS[name])}). {fix}") from None

@@ -2,7 +2,7 @@
 
 import inspect
 from pathlib import Path
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias, TypedDict
 
 from msgspec import Struct
 
@@ -57,6 +57,13 @@ class Generation(Struct, frozen=True):
     backend_native: BackendNative | None = None
 
 
+class ChatMessage(TypedDict):
+    """One turn of a chat, as the plain dict that chat templates and API clients take."""
+
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
 class Transcriber(Protocol):
     def transcribe(self, audio: Audio, language: str, task: Task, /) -> Transcript: ...
 
@@ -66,6 +73,14 @@ class Generator(Protocol):
 
     def reset_cache(self) -> None:
         """Make sure that the next call reuses nothing of earlier prompts."""
+
+
+class ChatGenerator(Protocol):
+    """What a dataset of chats needs. `task.max_tokens` is the sample's own, where it has one."""
+
+    def chat(self, messages: list[ChatMessage], task: Task, /) -> Generation: ...
+
+    def reset_cache(self) -> None: ...
 
 
 class AsyncTranscriber(Protocol):
@@ -79,7 +94,16 @@ class AsyncGenerator(Protocol):
         """As `Generator.reset_cache`. It may be async too."""
 
 
+class AsyncChatGenerator(Protocol):
+    async def chat(self, messages: list[ChatMessage], task: Task, /) -> Generation: ...
+
+    def reset_cache(self) -> object: ...
+
+
 def is_async(host: object) -> bool:
     """Whether a host needs `Producer.arun`."""
-    methods = [getattr(host, name, None) for name in ("transcribe", "generate", "reset_cache")]
+    text = (
+        "generate" if hasattr(host, "generate") else "chat"
+    )  # beside it, `chat` may be the host's own affair
+    methods = [getattr(host, name, None) for name in ("transcribe", text, "reset_cache")]
     return any(map(inspect.iscoroutinefunction, methods))

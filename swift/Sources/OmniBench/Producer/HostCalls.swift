@@ -10,15 +10,19 @@ struct HostCalls {
     let cache: (any CacheResetting)?
     private let transcriber: (any Transcriber)?
     private let generator: (any Generator)?
+    private let chatGenerator: (any ChatGenerator)?
 
-    init(_ host: some InferenceHost, task: BenchmarkTask, allCold: Bool) throws {
-        self.task = task
+    init(_ host: some InferenceHost, manifest: Manifest, allCold: Bool) throws {
+        task = manifest.task
         cache = host as? any CacheResetting
         transcriber = host as? any Transcriber
         generator = host as? any Generator
+        chatGenerator = host as? any ChatGenerator
+        let chats = manifest.samples.filter(\.isChat).count
         let needs = [
             ("Transcriber", task.modality == .speech && transcriber == nil),
-            ("Generator", task.modality == .text && generator == nil),
+            ("Generator", task.modality == .text && chats < manifest.samples.count && generator == nil),
+            ("ChatGenerator", chats > 0 && chatGenerator == nil),
             ("CacheResetting", allCold && cache == nil),
         ]
         if let (name, _) = needs.first(where: \.1) {
@@ -39,19 +43,37 @@ struct HostCalls {
             }
         case .prompt(let prompt):
             try sample.checkPrompt()
-            return call(prompt: prompt)
-        case .chat:
-            throw InputError("A chat needs a host that takes messages.")
+            return call(prompt: prompt, task: task(for: sample))
+        case .chat(let messages):
+            try sample.checkPrompt()
+            return call(messages: messages, task: task(for: sample))
         }
     }
 
     /// Speech warms up on the sample itself, text on a prompt outside the dataset.
     func warmupCall(for sample: Input, in folder: URL) throws -> Call {
-        task.modality == .speech ? try call(for: sample, in: folder) : call(prompt: Self.warmupPrompt)
+        switch sample.content {
+        case .audio: try call(for: sample, in: folder)
+        case .prompt: call(prompt: Self.warmupPrompt, task: task)
+        case .chat: call(messages: [Message(role: .user, content: Self.warmupPrompt)], task: task)
+        }
     }
 
-    private func call(prompt: String) -> Call {
-        { [generator = generator!, task] in
+    private func task(for sample: Input) -> BenchmarkTask {
+        var own = task
+        own.maxTokens = sample.maxTokens ?? task.maxTokens
+        return own
+    }
+
+    private func call(messages: [Message], task: BenchmarkTask) -> Call {
+        { [chatGenerator = chatGenerator!] in
+            let generation = try await chatGenerator.chat(messages, task: task)
+            return (generation.text, generation.backendNative)
+        }
+    }
+
+    private func call(prompt: String, task: BenchmarkTask) -> Call {
+        { [generator = generator!] in
             let generation = try await generator.generate(prompt, task: task)
             return (generation.text, generation.backendNative)
         }

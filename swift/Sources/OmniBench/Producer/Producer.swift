@@ -60,7 +60,7 @@ public struct Producer: Sendable {
         }
         let manifest = try Manifest(contentsOf: dataset)
         let header = try header(for: manifest, options: options)
-        let calls = try HostCalls(host, task: manifest.task, allCold: options.allCold)
+        let calls = try HostCalls(host, manifest: manifest, allCold: options.allCold)
         var resources = try Resources(loadSeconds: options.loadSeconds).checked(as: "The load time")
         let samples = try manifest.samples(in: options.shard)
         let writer = try ArtifactWriter(

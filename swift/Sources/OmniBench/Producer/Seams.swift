@@ -1,7 +1,7 @@
 // So that a host needs no second import to name its files.
 @_exported import struct Foundation.URL
 
-/// What a ``Producer`` runs. Conform to ``Transcriber`` or ``Generator``, or to both.
+/// What a ``Producer`` runs. Conform to ``Transcriber``, ``Generator`` or ``ChatGenerator``, or to several.
 ///
 /// Calls come one at a time. An actor can hold a model that is not `Sendable`.
 public protocol InferenceHost: Sendable {}
@@ -18,7 +18,13 @@ public protocol Generator: CacheResetting {
     func generate(_ prompt: String, task: BenchmarkTask) async throws -> Generation
 }
 
-/// A host with a cache. Every ``Generator`` is one, and a ``Transcriber`` may be.
+/// A host that continues a chat. A dataset that holds chats needs one.
+public protocol ChatGenerator: CacheResetting {
+    /// Generates at most `task.maxTokens` tokens. What this throws becomes the sample's error record.
+    func chat(_ messages: [Message], task: BenchmarkTask) async throws -> Generation
+}
+
+/// A host with a cache. Every host that generates text is one, and a ``Transcriber`` may be.
 public protocol CacheResetting: InferenceHost {
     /// Makes sure that the next call reuses nothing of earlier ones.
     func resetCache() async throws

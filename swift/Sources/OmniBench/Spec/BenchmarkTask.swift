@@ -17,8 +17,8 @@ public struct BenchmarkTask: Equatable, Sendable {
     /// A BCP 47 language tag.
     public let language: String
     public let mode: Mode
-    /// The most tokens to generate for a prompt; nil for speech.
-    public let maxTokens: Int?
+    /// The most tokens to generate for this sample; nil for speech.
+    public internal(set) var maxTokens: Int?
 }
 
 extension BenchmarkTask: SpecObject {

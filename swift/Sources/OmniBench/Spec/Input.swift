@@ -30,6 +30,10 @@ public struct Input: Sendable {
         if case .audio(let clip) = content { clip.language } else { nil }
     }
 
+    var isChat: Bool {
+        if case .chat = content { true } else { false }
+    }
+
     var modality: BenchmarkTask.Modality {
         if case .audio = content { .speech } else { .text }
     }

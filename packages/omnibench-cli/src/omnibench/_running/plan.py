@@ -6,10 +6,19 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from omnibench_producer import AsyncGenerator, AsyncTranscriber, Generator, Transcriber
+from omnibench_producer import (
+    AsyncChatGenerator,
+    AsyncGenerator,
+    AsyncTranscriber,
+    ChatGenerator,
+    Generator,
+    Transcriber,
+)
 from omnibench_spec import Hardware, InputError, checked_label
 
-Host: TypeAlias = Transcriber | Generator | AsyncTranscriber | AsyncGenerator
+Host: TypeAlias = (
+    Transcriber | Generator | ChatGenerator | AsyncTranscriber | AsyncGenerator | AsyncChatGenerator
+)
 
 
 class Plan(Struct, frozen=True, kw_only=True):

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from omnibench_producer import Generation
+from omnibench_producer import ChatMessage, Generation
 from omnibench_spec import InputError, Task
 
 from ._chat_stream import measure, read_completion
@@ -21,6 +21,10 @@ _OUR_FIELDS = frozenset(
 )
 _WARM_UP_TIMEOUT_S = 600  # a server may load its model on the first request
 _DISPLACING_PROMPT = "Zero, one, two: go on."
+
+
+def _as_chat(prompt: str) -> list[ChatMessage]:
+    return [{"role": "user", "content": prompt}]
 
 
 class OpenAIChat:
@@ -74,7 +78,9 @@ class OpenAIChat:
         try:
             with contextlib.suppress(BadReply):  # the server works; each sample will record its own fault
                 for _ in range(2 if self._server.cold_by == "cache_salt" else 1):
-                    when_ready(lambda: self._complete(WARM_UP_PROMPT, WARM_UP_TOKENS, _WARM_UP_TIMEOUT_S))
+                    when_ready(
+                        lambda: self._complete(_as_chat(WARM_UP_PROMPT), WARM_UP_TOKENS, _WARM_UP_TIMEOUT_S)
+                    )
         except ServerError as error:
             raise InputError(f"The first request failed. {error}") from None
 
@@ -82,17 +88,22 @@ class OpenAIChat:
         self._cold = True
         if self._server.cold_by == "displacing":
             with contextlib.suppress(BadReply):
-                self._complete(_DISPLACING_PROMPT, 1)
+                self._complete(_as_chat(_DISPLACING_PROMPT), 1)
         elif self._server.flush and not self._reports_reuse:  # then a salt that it ignores would go unseen
             self._endpoint.request(beside_api(self._endpoint, self._server.flush), b"{}")
 
     def generate(self, prompt: str, task: Task) -> Generation:
+        return self.chat(_as_chat(prompt), task)
+
+    def chat(self, messages: list[ChatMessage], task: Task) -> Generation:
         if task.mode == "ordinary":  # an earlier run may have left any of these prompts in the cache
             self._cold = True
-        return self._complete(prompt, task.max_tokens)
+        return self._complete(messages, task.max_tokens)
 
-    def _complete(self, prompt: str, max_tokens: int | None, timeout_s: float | None = None) -> Generation:
-        fields = self._fields | self._cache_fields() | {"messages": [{"role": "user", "content": prompt}]}
+    def _complete(
+        self, messages: list[ChatMessage], max_tokens: int | None, timeout_s: float | None = None
+    ) -> Generation:
+        fields = self._fields | self._cache_fields() | {"messages": messages}
         if max_tokens is not None:
             fields[self._limit_field] = max_tokens
         body = msgspec.json.encode(fields)

@@ -9,7 +9,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, GenerationConfig
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
-from omnibench_producer import BackendNative, Generation
+from omnibench_producer import BackendNative, ChatMessage, Generation
 from omnibench_spec import Task
 
 from ._torch_model import Dtype, Threads, load, loading
@@ -53,6 +53,8 @@ class TransformersText:
         self._context: int | None = getattr(config, "max_position_embeddings", None)
         self._cache_keyword = _reusable_cache_keyword(network)
         self._chat = chat_template and self._tokenizer.chat_template is not None
+        if self._chat:  # without a template there is no such method, so a dataset of chats is refused
+            self.chat: Callable[[list[ChatMessage], Task], Generation] = self._answer
         self.model, self.backend = self._loaded.model, self._loaded.backend
         self.decode = {
             "do_sample": False,
@@ -71,11 +73,14 @@ class TransformersText:
         self._cached_ids: list[int] = []
 
     def generate(self, prompt: str, task: Task) -> Generation:
+        return self._answer(prompt, task)
+
+    def _answer(self, prompt: str | list[ChatMessage], task: Task) -> Generation:
         if task.mode == "ordinary":
             self.reset_cache()
         return self._complete(prompt, task.max_tokens)
 
-    def _complete(self, prompt: str, max_tokens: int | None) -> Generation:
+    def _complete(self, prompt: str | list[ChatMessage], max_tokens: int | None) -> Generation:
         network, clock = self._loaded.network, _TokenClock(self._loaded.now)
         started = self._loaded.now()
         ids = self._encode(prompt)
@@ -107,9 +112,9 @@ class TransformersText:
         text = self._tokenizer.decode(generated, skip_special_tokens=True, clean_up_tokenization_spaces=False)
         return Generation(text, native)
 
-    def _encode(self, prompt: str) -> list[int]:
+    def _encode(self, prompt: str | list[ChatMessage]) -> list[int]:
         if self._chat:
-            messages = [{"role": "user", "content": prompt}]
+            messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
             prompt = self._tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
         return list(self._tokenizer.encode(prompt, add_special_tokens=not self._chat))
 
