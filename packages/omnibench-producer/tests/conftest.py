@@ -22,29 +22,38 @@ def write_manifest(folder, samples, modality, mode="ordinary"):
 
 
 @pytest.fixture
-def clips(tmp_path):
-    """Five clips, c0 to c4. Every byte of a clip is its number."""
-    folder = tmp_path / "clips"
-    (folder / "audio").mkdir(parents=True)
-    samples = []
-    for number in range(5):
-        pcm, path = bytes([number]) * 3200, f"audio/{number}.wav"
-        with wave.open(str(folder / path), "wb") as wav:
-            wav.setparams((1, 2, 16000, 0, "NONE", ""))
-            wav.writeframes(pcm)
-        digest = hashlib.sha256(pcm).hexdigest()
-        samples.append(
-            spec.AudioInput(
-                id=f"c{number}",
-                path=path,
-                sha256=digest,
-                duration_s=0.1,
-                speaker=None,
-                language=None,
-                tags=None,
+def clips_of(tmp_path):
+    """Makes a clip of each duration, from c0. Every byte of a clip is its number."""
+
+    def make(*durations):
+        folder = tmp_path / "clips"
+        (folder / "audio").mkdir(parents=True, exist_ok=True)
+        samples = []
+        for number, duration_s in enumerate(durations):
+            pcm, path = bytes([number]) * round(32000 * duration_s), f"audio/{number}.wav"
+            with wave.open(str(folder / path), "wb") as wav:
+                wav.setparams((1, 2, 16000, 0, "NONE", ""))
+                wav.writeframes(pcm)
+            digest = hashlib.sha256(pcm).hexdigest()
+            samples.append(
+                spec.AudioInput(
+                    id=f"c{number}",
+                    path=path,
+                    sha256=digest,
+                    duration_s=duration_s,
+                    speaker=None,
+                    language=None,
+                    tags=None,
+                )
             )
-        )
-    return write_manifest(folder, samples, "asr")
+        return write_manifest(folder, samples, "asr")
+
+    return make
+
+
+@pytest.fixture
+def clips(clips_of):
+    return clips_of(*[0.1] * 5)
 
 
 @pytest.fixture

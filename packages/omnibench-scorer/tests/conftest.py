@@ -69,7 +69,7 @@ def scripted():
             dataset=manifest.dataset,
             run_profile=spec.DecodeProfile(decode={}),
         )
-        profile = spec.RunProfile(warmup=0, all_cold=False, shard=None)
+        profile = spec.RunProfile(warmup=0, all_cold=False, stream=None, shard=None)
         header = spec.Header(
             schema_version=VERSION,
             label=None,

@@ -4,6 +4,7 @@ It makes no call itself: it yields each one to a driver, which makes and times i
 So the sync and the async producer share every rule.
 """
 
+import functools
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -25,25 +26,17 @@ from omnibench_spec import (
     read_pcm,
 )
 
+from ._calls import Call
 from ._cpu import CpuMeter
 from ._failures import ServerBusy, recordable, shareable_text, whole_text
 from ._outputs import InvalidOutput, sample_record
 from ._privacy import Scrubber
 from ._seams import Audio, Generation, Transcript
+from ._streaming import Streamed, Streamer
 from ._text_calls import text_arguments, warm_up_arguments
 from ._writer import ArtifactWriter
 
 _SIGN_OF_LIFE_S = 0.1
-
-
-class Call(Struct):
-    """One call to the host. The driver fills in what came of it."""
-
-    function: Callable[..., Any]
-    arguments: tuple[object, ...]
-    output: Any = None
-    error: BaseException | None = None
-    elapsed_ns: int = 0
 
 
 class SampleLoop(Struct, kw_only=True):
@@ -66,6 +59,7 @@ class SampleLoop(Struct, kw_only=True):
     sleep: Callable[[float], object]
     turns: Iterable[Sequence[str]] | None
     shares_cache: bool
+    streamer: Streamer | None
     cpu: CpuMeter | None = None
     warmup_s: float | None = None
     needs_reset: bool = True
@@ -135,13 +129,16 @@ class SampleLoop(Struct, kw_only=True):
         if call.error is not None and call.function is self.reset_cache:
             return self._exception(sample, call.error, "reset_cache failed: ")
         self.needs_reset = False
-        if call.error is not None:
+        if call.error is not None and not isinstance(call.error, InvalidOutput):
             return self._exception(sample, call.error)
         try:
+            if call.error is not None:
+                raise call.error
             expected = Transcript if isinstance(sample, AudioInput) else Generation
-            return sample_record(
+            record = sample_record(
                 sample.id, call.output, expected, call.elapsed_ns / 1e9, phase, self.scrubber
             )
+            return call.added_to(record) if isinstance(call, Streamed) else record
         except InvalidOutput as error:
             return self._failure(sample, "invalid_output", error.message, str(error))
 
@@ -156,7 +153,7 @@ class SampleLoop(Struct, kw_only=True):
             if reset and self.reset_cache:
                 yield (call := Call(self.reset_cache, ()))
             if call is None or call.error is None:
-                yield (call := Call(self.method, arguments))
+                call = yield from self._attempt(sample, arguments)
             if not isinstance(call.error, ServerBusy):
                 return call
             left_s = call.error.pause_s(waited_s)
@@ -168,6 +165,13 @@ class SampleLoop(Struct, kw_only=True):
                 yield Call(self.sleep, (min(left_s, _SIGN_OF_LIFE_S),))
                 self.writer.begin(sample.id, phase)
                 left_s -= _SIGN_OF_LIFE_S
+
+    def _attempt(self, sample: Input, arguments: tuple[object, ...]) -> Generator[Call, None, Call]:
+        if self.streamer:
+            sign_of_life = functools.partial(self.writer.begin, sample.id)
+            return (yield from self.streamer.play(arguments, sign_of_life, warm_up=self.cpu is None))
+        yield (call := Call(self.method, arguments))
+        return call
 
     def _arguments(self, sample: Input) -> tuple[object, ...]:
         if not isinstance(sample, AudioInput):

@@ -14,6 +14,7 @@ from ._privacy import Scrubber
 from ._seams import Generation, Transcript
 
 MAX_STAGES = 100
+_SURROGATE = "The output holds a lone surrogate, which is not Unicode text."
 
 
 class InvalidOutput(ShareableError):
@@ -29,25 +30,37 @@ def sample_record(
     scrubber: Scrubber,
 ) -> SampleRecord:
     """Constructors check nothing, and NaN would be written as null, so the values are checked here."""
+    _refuse_coroutine(output)
+    if not isinstance(output, Transcript | Generation) or not isinstance(output, expected):
+        raise InvalidOutput(f"The host returned {type(output).__name__}, not a {expected.__name__}.")
+    if latency_s < 0:
+        raise InvalidOutput("The clock ran backwards.")
+    text = checked_text(output.text, "text")
+    try:
+        native = None if output.backend_native is None else _checked(output.backend_native, scrubber)
+    except UnicodeEncodeError:
+        raise InvalidOutput(_SURROGATE) from None
+    return SampleRecord(id=sample_id, text=text, latency_s=latency_s, backend_native=native, phase=phase)
+
+
+def checked_text(text: object, name: str) -> str:
+    _refuse_coroutine(text)
+    if not isinstance(text, str):
+        raise InvalidOutput(f"{name} is {type(text).__name__}, not str.")
+    if len(text) > MAX_TEXT_CHARS:
+        raise InvalidOutput(f"{name} is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
+    try:
+        return text.encode().decode()  # also turns a subclass, such as numpy's, into str
+    except UnicodeEncodeError:
+        raise InvalidOutput(_SURROGATE) from None
+
+
+def _refuse_coroutine(output: object) -> None:
     if isinstance(output, CoroutineType):
         output.close()
         raise InvalidOutput(
             "The host returned a coroutine. Make its method, and any decorator's wrapper, `async def`."
         )
-    if not isinstance(output, Transcript | Generation) or not isinstance(output, expected):
-        raise InvalidOutput(f"The host returned {type(output).__name__}, not a {expected.__name__}.")
-    if latency_s < 0:
-        raise InvalidOutput("The clock ran backwards.")
-    if not isinstance(output.text, str):
-        raise InvalidOutput(f"text is {type(output.text).__name__}, not str.")
-    if len(output.text) > MAX_TEXT_CHARS:
-        raise InvalidOutput(f"text is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
-    try:
-        text = output.text.encode().decode()  # also turns a subclass, such as numpy's, into str
-        native = None if output.backend_native is None else _checked(output.backend_native, scrubber)
-    except UnicodeEncodeError:
-        raise InvalidOutput("The output holds a lone surrogate, which is not Unicode text.") from None
-    return SampleRecord(id=sample_id, text=text, latency_s=latency_s, backend_native=native, phase=phase)
 
 
 def _checked(native: object, scrubber: Scrubber) -> spec.BackendNative:

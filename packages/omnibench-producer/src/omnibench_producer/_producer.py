@@ -23,13 +23,16 @@ from ._privacy import Scrubber, secrets_in
 from ._seams import (
     AsyncChatGenerator,
     AsyncGenerator,
+    AsyncStreamingTranscriber,
     AsyncTranscriber,
     ChatGenerator,
     Generator,
+    StreamingTranscriber,
     Transcriber,
     is_async,
 )
 from ._shards import shard_samples
+from ._streaming import closing_streams, streamer_for
 from ._text_calls import prompt_or_chat, text_methods
 from ._writer import UNKNOWN, ArtifactWriter, RunSummary
 
@@ -41,6 +44,10 @@ class RunOptions(TypedDict, total=False):
     """Unrecorded calls before the first sample; 1 unless given. A cold/warm task has none."""
     all_cold: bool
     """Reset the cache before every sample."""
+    stream: bool
+    """Feed each clip in chunks of 100 ms, at the pace of speech."""
+    fast_forward: bool
+    """Stream on a clock that skips the waiting. The host must do all its work inside its calls."""
     shard: tuple[int, int] | None
     """Run only part K of N, with K from 1."""
     resume: bool
@@ -108,7 +115,7 @@ class Producer:
     def run(
         self,
         dataset: str | os.PathLike[str],
-        host: Transcriber | Generator | ChatGenerator,
+        host: Transcriber | StreamingTranscriber | Generator | ChatGenerator,
         out: str | os.PathLike[str],
         **options: Unpack[RunOptions],
     ) -> RunSummary:
@@ -134,7 +141,7 @@ class Producer:
     async def arun(
         self,
         dataset: str | os.PathLike[str],
-        host: AsyncTranscriber | AsyncGenerator | AsyncChatGenerator,
+        host: AsyncTranscriber | AsyncStreamingTranscriber | AsyncGenerator | AsyncChatGenerator,
         out: str | os.PathLike[str],
         **options: Unpack[RunOptions],
     ) -> RunSummary:
@@ -144,19 +151,20 @@ class Producer:
 
         clock = self._clock
         with self._open_loop(dataset, host, Path(out), options, sleep) as loop:
-            for call in loop.calls():
-                function, arguments = call.function, call.arguments
-                await checkpoint()
-                start = clock()
-                try:
-                    call.output = function(*arguments)
-                    if hasattr(call.output, "__await__"):
-                        call.output = await call.output
-                except BaseException as error:
-                    if isinstance(error, KeyboardInterrupt | GeneratorExit) or _cancels_the_run(error):
-                        raise
-                    call.error = error
-                call.elapsed_ns = clock() - start
+            async with closing_streams(loop.streamer):
+                for call in loop.calls():
+                    function, arguments = call.function, call.arguments
+                    await checkpoint()
+                    start = clock()
+                    try:
+                        call.output = function(*arguments)
+                        if hasattr(call.output, "__await__"):
+                            call.output = await call.output
+                    except BaseException as error:
+                        if isinstance(error, KeyboardInterrupt | GeneratorExit) or _cancels_the_run(error):
+                            raise
+                        call.error = error
+                    call.elapsed_ns = clock() - start
         return loop.writer.summary()
 
     @contextlib.contextmanager
@@ -177,6 +185,7 @@ class Producer:
         manifest = read_manifest(dataset)
         profile = _profile(manifest, options)
         method, reset_cache = _methods(host, manifest, profile, awaits=inspect.iscoroutinefunction(sleep))
+        streamer = streamer_for(host, profile, self._location, self._clock, sleep)
         known = checked(replace(UNKNOWN, load_s=options.get("load_s")), Resources, "load time")
         header = make_header(
             manifest,
@@ -213,10 +222,13 @@ class Producer:
             sleep=sleep,
             turns=options.get("turns"),
             shares_cache=self._location != "in_process",
+            streamer=streamer,
         )
         try:
             yield loop
         finally:
+            if streamer:
+                streamer.close_abandoned()
             resources = replace(known, warmup_s=loop.warmup_s)
             if self._location == "in_process" and loop.pending:
                 cpu_s, others = loop.cpu.read() if loop.cpu else (0.0, None)
@@ -248,6 +260,7 @@ def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:
     fields = {
         "warmup": options.get("warmup", 1) if manifest.task.mode == "ordinary" else 0,
         "all_cold": options.get("all_cold", False),
+        "stream": _stream_mode(manifest, options),
         "shard": {"index": shard[0], "count": shard[1]} if shard else None,
     }
     return checked(fields, RunProfile, "run profile")
@@ -255,15 +268,25 @@ def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:
 
 _ARGUMENTS = {
     "transcribe": ("audio", "language", "task"),
+    "open_stream": ("language", "task"),
     "generate": ("prompt", "task"),
     "chat": ("messages", "task"),
 }
+
+
+def _stream_mode(manifest: Manifest, options: RunOptions) -> str | None:
+    mode = "fast_forward" if options.get("fast_forward") else "real_time" if options.get("stream") else None
+    if mode and manifest.task.modality != "asr":
+        raise InputError(f"--stream feeds speech in chunks, and {manifest.task.id} has none. Leave it out.")
+    return mode
 
 
 def _methods(host: object, manifest: Manifest, profile: RunProfile, awaits: bool) -> tuple[Any, Any]:
     """The host's method for this task, and its `reset_cache`, which a recognizer may lack."""
     is_text = manifest.task.modality == "textgen"
     mains = text_methods(manifest.samples) if is_text else ["transcribe"]
+    if profile.stream and callable(getattr(host, "open_stream", None)):
+        mains = ["open_stream"]
     for name in [*mains, "reset_cache"] if is_text or profile.all_cold else mains:
         if not callable(getattr(host, name, None)):
             raise InputError(

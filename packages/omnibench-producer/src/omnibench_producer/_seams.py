@@ -1,4 +1,4 @@
-"""The two seams between omnibench and a host. They are structural: a host needs no base class."""
+"""The seams between omnibench and a host. They are structural: a host needs no base class."""
 
 import inspect
 from pathlib import Path
@@ -68,6 +68,25 @@ class Transcriber(Protocol):
     def transcribe(self, audio: Audio, language: str, task: Task, /) -> Transcript: ...
 
 
+class SpeechStream(Protocol):
+    """One clip on its way to a recognizer. Two more methods are used where it has them.
+
+    `close()` is called last, however the clip ends. `listen(on_text)` is called first, for text that arrives between
+    calls: give the whole text so far to `on_text`, from any thread.
+    """
+
+    def feed(self, pcm: bytes, /) -> str | None:
+        """Take 100 ms of audio, or the rest. Give the whole text so far, or None if it is unchanged."""
+
+    def finish(self) -> Transcript: ...
+
+
+class StreamingTranscriber(Protocol):
+    """One that hands the audio to a thread or a process of its own must set `works_between_calls = True`."""
+
+    def open_stream(self, language: str, task: Task, /) -> SpeechStream: ...
+
+
 class Generator(Protocol):
     def generate(self, prompt: str, task: Task, /) -> Generation: ...
 
@@ -85,6 +104,16 @@ class ChatGenerator(Protocol):
 
 class AsyncTranscriber(Protocol):
     async def transcribe(self, audio: Audio, language: str, task: Task, /) -> Transcript: ...
+
+
+class AsyncSpeechStream(Protocol):
+    async def feed(self, pcm: bytes, /) -> str | None: ...
+
+    async def finish(self) -> Transcript: ...
+
+
+class AsyncStreamingTranscriber(Protocol):
+    async def open_stream(self, language: str, task: Task, /) -> AsyncSpeechStream: ...
 
 
 class AsyncGenerator(Protocol):
@@ -105,5 +134,5 @@ def is_async(host: object) -> bool:
     text = (
         "generate" if hasattr(host, "generate") else "chat"
     )  # beside it, `chat` may be the host's own affair
-    methods = [getattr(host, name, None) for name in ("transcribe", text, "reset_cache")]
+    methods = [getattr(host, name, None) for name in ("transcribe", "open_stream", text, "reset_cache")]
     return any(map(inspect.iscoroutinefunction, methods))

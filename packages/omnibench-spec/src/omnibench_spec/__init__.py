@@ -36,7 +36,10 @@ from ._generated.common_schema import (
     Resources,
     RunProfile,
     Shard,
+    Splice,
+    StreamLog,
     Task,
+    TextChange,
 )
 from ._generated.comparison_schema import (
     AgainstBest,
@@ -92,6 +95,7 @@ from ._generated.result_schema import (
     Share,
     SpeakerRow,
     Speed,
+    Streaming,
     TagRow,
     TermCounts,
     Terms,
@@ -105,6 +109,7 @@ from ._markup import Choice, Stretch, first_reading, has_markup, parse_markup
 from ._pair import Pair, Segment
 from ._prompts import check_prompt, prompt_input, prompt_text
 from ._results import COMPARISON_FILE, RESULT_FILE, read_comparison, read_parity_report, read_result
+from ._streams import CHUNKS_PER_S, spliced
 from ._validation import kind_of, load_schema, schema_validator, validate
 from ._version import SCHEMA_VERSION
 from ._writing import Document, document_chunks, encode_line, whole_file, write_document
@@ -113,6 +118,7 @@ __version__ = "0.2.0"
 
 __all__ = [
     "ARTIFACT_FILE",
+    "CHUNKS_PER_S",
     "COMPARISON_FILE",
     "EQUIVALENTS_FILE",
     "MANIFEST_FILE",
@@ -198,12 +204,16 @@ __all__ = [
     "SpeakerRow",
     "Speed",
     "SpeedRatio",
+    "Splice",
+    "StreamLog",
+    "Streaming",
     "Stretch",
     "TagChange",
     "TagRow",
     "Task",
     "TermCounts",
     "Terms",
+    "TextChange",
     "TimeRatio",
     "TruthReference",
     "WerDelta",
@@ -240,6 +250,7 @@ __all__ = [
     "rows_sha256",
     "schema_validator",
     "source_name",
+    "spliced",
     "validate",
     "whole_file",
     "write_document",

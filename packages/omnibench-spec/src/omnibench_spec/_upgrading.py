@@ -26,7 +26,7 @@ _ADDED_FIELDS = {
         *("samples.*.type=prompt.messages", "samples.*.type=prompt.max_tokens"),
     ),
     "reference": ("kind=truth.markup",),
-    "header": ("label", "identity.backend.settings"),
+    "header": ("label", "run_profile.stream", "identity.backend.settings"),
     "sample": tuple(f"backend_native.{field}" for field in _NATIVE_FIELDS),
     "footer": ("resources.cpu_s", "resources.others_cpu_share"),
     "result": (
@@ -39,6 +39,7 @@ _ADDED_FIELDS = {
         "breakdowns.tags",
         *(f"samples.*.backend_native.{field}" for field in _NATIVE_FIELDS),
         *(f"speed.{field}" for field in ("first_answer_s", "tpot_s", "gap_s", "measured")),
+        *("streaming", "run_profile.stream", "samples.*.stream"),
     ),
     "parity report": (
         "tags",
@@ -92,6 +93,8 @@ def as_recorded_by(version: str, header: Header, verbatim: Identity | None) -> H
     fields = msgspec.to_builtins(msgspec.structs.replace(header, identity=verbatim or header.identity))
     for path in _ADDED_FIELDS["header"]:
         *steps, field = path.split(".")
+        if steps == ["run_profile"]:  # null there is a fact, since that release had no such way to run
+            continue
         for parent in _objects_at(fields, steps):
             parent[field] = None
     return msgspec.convert(fields | {"identity_sha256": identity_sha256(fields["identity"])}, Header)

@@ -92,7 +92,7 @@ public struct Producer: Sendable {
     public func header(for manifest: Manifest, options: RunOptions = RunOptions()) throws -> Header {
         try options.shard?.check()
         let warmup = manifest.task.mode == .ordinary ? options.warmup : 0
-        let profile = RunProfile(warmup: warmup, allCold: options.allCold, shard: options.shard)
+        let profile = RunProfile(warmup: warmup, allCold: options.allCold, stream: nil, shard: options.shard)
         let identity = Identity(
             model: model, backend: backend, hardware: hardware, os: os, task: manifest.task,
             dataset: manifest.dataset, decode: decode)

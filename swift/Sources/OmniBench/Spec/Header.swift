@@ -12,8 +12,18 @@ public struct RunProfile: Equatable, Sendable {
     public let warmup: Int
     /// Whether the cache was reset before every sample.
     public let allCold: Bool
+    /// Nil where clips were given whole.
+    public let stream: StreamMode?
     /// Nil for the whole dataset.
     public let shard: Shard?
+}
+
+/// How clips are fed in chunks of 100 ms.
+public enum StreamMode: String, CaseIterable, Sendable {
+    /// At the pace of speech.
+    case realTime = "real_time"
+    /// On a clock that skips the waiting. The host must do all its work inside its calls.
+    case fastForward = "fast_forward"
 }
 
 /// One part of a run that is split among machines.
@@ -59,11 +69,15 @@ extension RunProfile: SpecObject {
     init(fields: inout Fields) throws {
         warmup = try fields.take("warmup").integer(0...1_000_000)
         allCold = try fields.take("all_cold").bool()
+        stream = try fields.take("stream").nullable?.choice()
         shard = try fields.take("shard").nullable?.decode()
     }
 
     fileprivate var parts: [JSONObject.Element] {
-        [("warmup", .integer(warmup)), ("all_cold", .bool(allCold)), ("shard", .init(shard))]
+        [
+            ("warmup", .integer(warmup)), ("all_cold", .bool(allCold)), ("shard", .init(shard)),
+            ("stream", .init(stream?.rawValue)),
+        ]
     }
 
     var json: JSONValue { .object(JSONObject(parts)) }

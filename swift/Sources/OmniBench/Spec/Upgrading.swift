@@ -6,7 +6,7 @@ let earlierSchemaVersions = ["0.1.0"]
 private let addedFields: [String: [[String]]] = [
     "audio": [["language"], ["tags"]],
     "prompt": [["messages"], ["max_tokens"], ["tags"]],
-    "header": [["label"], ["identity", "backend", "settings"]],
+    "header": [["label"], ["run_profile", "stream"], ["identity", "backend", "settings"]],
     "sample": ["first_answer_s", "reasoning_tokens", "finish_reason", "gaps"].map { ["backend_native", $0] },
     "footer": [["resources", "cpu_s"], ["resources", "others_cpu_share"]],
 ]
@@ -55,7 +55,9 @@ extension Artifact {
     /// `header` as the release that wrote this artifact would have recorded it. A resume compares that.
     func wouldRecord(_ header: Header) throws -> Header {
         guard earlierSchemaVersions.contains(version) else { return header }
-        var line = (addedFields["header"] ?? []).reduce(header.json) { $0.setting($1, to: .null) }
+        // Null in the profile is a fact, since that release had no such way to run.
+        let unknown = (addedFields["header"] ?? []).filter { $0.first != "run_profile" }
+        var line = unknown.reduce(header.json) { $0.setting($1, to: .null) }
         line = line.setting(["identity_sha256"], to: .string(line.member("identity")?.sha256 ?? ""))
         return try Field(line).closedObject { fields in
             _ = try fields.take("type")

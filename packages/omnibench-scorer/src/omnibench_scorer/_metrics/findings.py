@@ -6,6 +6,7 @@ from omnibench_spec import Finding, Resources, ScoredSample
 
 from .cache import is_unverified_cold, reused_prefix, was_repeat
 from .mishaps import ran_away, ran_away_within_words, spoke_in_silence, suffers, was_cut_short
+from .streaming import fell_behind
 
 BUSY_SHARE = 0.2
 
@@ -100,6 +101,14 @@ _REPORT_CHECKS: tuple[_Check, ...] = (
         "overlap; until then trust only latency.",
     ),
 )
+_STREAM_CHECKS: tuple[_Check, ...] = (
+    (
+        "cannot_keep_up",
+        fell_behind,
+        "In {samples} the host was slower than the speech, so its wait for the final text grows with the length of "
+        "the clip. Use a faster model or machine, or fewer calls at once.",
+    ),
+)
 
 
 def audit(
@@ -113,8 +122,13 @@ def audit(
 ) -> list[Finding]:
     """Only the `suspects` among the samples can have a flawed output."""
     reporting = [sample for sample in samples if sample.backend_native is not None]
+    streamed = [sample for sample in samples if sample.stream is not None]
     findings = []
-    for checks, candidates in ((_OUTPUT_CHECKS, suspects), (_REPORT_CHECKS, reporting)):
+    for checks, candidates in (
+        (_OUTPUT_CHECKS, suspects),
+        (_REPORT_CHECKS, reporting),
+        (_STREAM_CHECKS, streamed),
+    ):
         for code, applies, message in checks:
             if ids := [sample.id for sample in candidates if applies(sample)]:
                 counted = f"{len(ids):,} of {len(samples):,} samples"

@@ -65,7 +65,7 @@ def prefill_work(sample: ScoredSample) -> Work | None:
 def _audio_work(sample: ScoredSample) -> Work | None:
     return (
         None
-        if sample.latency_s is None or sample.duration_s is None
+        if sample.latency_s is None or sample.duration_s is None or sample.stream
         else (sample.latency_s, sample.duration_s)
     )
 

@@ -69,6 +69,7 @@ def score_pairs(
             answered=None,
             latency_s=None if output is None else latency_s,
             backend_native=None,
+            stream=None,
             duration_s=duration_s,
             speaker=speaker,
             prefix_group=None,

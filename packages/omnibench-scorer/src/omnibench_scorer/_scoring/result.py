@@ -27,6 +27,7 @@ from .._metrics.consensus import consensus_block
 from .._metrics.findings import audit
 from .._metrics.mishaps import suspects
 from .._metrics.speed import speed_block
+from .._metrics.streaming import streaming_block
 from .._metrics.tags import tag_rows
 from .._normalizers import Normalizer, make_normalizer
 from .._version import __version__
@@ -109,6 +110,7 @@ def assemble(
         consensus=consensus_block(edits, outputs) if references.kind == "consensus" else None,
         answers=answers_block(samples, extra_cold) if references.kind == "answer" else None,
         speed=speed_block(timed),
+        streaming=streaming_block(samples) if run_profile and run_profile.stream else None,
         cache=cache_block(timed) if cache_mode else None,
         resources=resources,
         breakdowns=Breakdowns(

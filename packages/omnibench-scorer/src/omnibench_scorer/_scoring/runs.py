@@ -103,6 +103,7 @@ def _scored(
         answered=answered,
         latency_s=done.latency_s if done else None,
         backend_native=done.backend_native if done else None,
+        stream=(done.stream or None) if done else None,
         duration_s=clip.duration_s if clip else None,
         speaker=clip.speaker if clip else None,
         prefix_group=sample.prefix_group if isinstance(sample, PromptInput) else None,

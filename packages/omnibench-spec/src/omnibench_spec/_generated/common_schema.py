@@ -134,6 +134,7 @@ class RunProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     warmup: Annotated[int, Meta(ge=0, le=1000000)]
     all_cold: bool
+    stream: Literal["real_time", "fast_forward"] | None
     shard: Shard | None
 
 
@@ -197,3 +198,42 @@ class Resources(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     cpu_s: Annotated[float, Meta(ge=0.0, le=1000000000000.0)] | None
     others_cpu_share: Annotated[float, Meta(ge=0.0, le=1.0)] | None
     thermal_state: Literal["nominal", "fair", "serious", "critical"] | None
+
+
+class Splice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One replacement in a text. Positions count Unicode code points in the text before the change.
+    """
+
+    start: Annotated[int, Meta(ge=0, le=1000000)]
+    end: Annotated[int, Meta(ge=0, le=1000000)]
+    text: Annotated[str, Meta(max_length=1000000)]
+
+
+class TextChange(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One change of a stream's partial text.
+    """
+
+    at_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
+    splices: list[Splice]
+
+
+FedSeconds: TypeAlias = Annotated[
+    float,
+    Meta(
+        description="Seconds from the start of the audio until the host had taken one chunk.",
+        ge=0.0,
+        le=1000000000.0,
+    ),
+]
+
+
+class StreamLog(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    What happened while one clip was fed in chunks of 100 ms. The final text is not among the changes.
+    """
+
+    fed_s: list[FedSeconds]
+    queued: bool
+    changes: list[TextChange]

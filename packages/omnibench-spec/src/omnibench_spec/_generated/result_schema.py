@@ -321,12 +321,24 @@ class ScoredSample(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     answered: bool | None
     latency_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
     backend_native: common_schema.BackendNative | None
+    stream: common_schema.StreamLog | None
     duration_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
     speaker: Annotated[str, Meta(max_length=1000)] | None
     prefix_group: Annotated[str, Meta(max_length=1000)] | None
     phase: common_schema.Phase | None
     language: Annotated[str, Meta(max_length=64, min_length=1)] | None
     tags: common_schema.Tags | None
+
+
+class Streaming(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Speech that was fed in chunks of 100 ms, over the clips that finished.
+    """
+
+    final_s: Percentiles
+    first_text_s: Percentiles | None
+    revision_rate: Annotated[float, Meta(ge=0.0)] | None
+    lag_s: Percentiles | None
 
 
 class Result(Brief, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -346,6 +358,7 @@ class Result(Brief, frozen=True, kw_only=True, forbid_unknown_fields=True):
     consensus: Consensus | None
     answers: Answers | None
     speed: Speed | None
+    streaming: Streaming | None
     cache: Cache | None
     resources: common_schema.Resources | None
     breakdowns: Breakdowns

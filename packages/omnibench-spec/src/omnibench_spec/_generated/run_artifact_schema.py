@@ -33,6 +33,7 @@ class SampleRecord(
     latency_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
     backend_native: common_schema.BackendNative | None
     phase: common_schema.Phase | UnsetType = UNSET
+    stream: common_schema.StreamLog | UnsetType = UNSET
 
 
 class ErrorRecord(
