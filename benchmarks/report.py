@@ -20,7 +20,12 @@ import time
 from pathlib import Path
 
 MOST_S, MOST_MB = 5, 5
-SECTIONS = ("Latency against clip length", "WER by speaker", "Commonest confusions", "<del>")
+SECTIONS = (
+    "Latency against clip length",
+    "WER by speaker",
+    "Confusions that tell the most",
+    '"rows":[["clip-',
+)
 
 
 def write_pairs(path: Path, samples: int) -> None:

@@ -49,8 +49,15 @@ def report(*arguments):
 
 
 def words_of(page):
-    body = page.partition("<body>")[2].rpartition("<script>")[0]
+    body = re.sub("(?s)<script.*?</script>", "", page.partition("<body>")[2])
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+def samples_of(page):
+    """The rows of the first table of samples, in their order, by id."""
+    data = json.loads(re.search('<script type="application/json">(.*?)</script>', page)[1])
+    fields = ("tags", "words", "reference", "outputs", "readings")
+    return {name: dict(zip(fields, rest, strict=True)) for name, *rest in data["rows"]}
 
 
 def scored(name, rows=ROWS, *flags):
@@ -105,22 +112,83 @@ def test_a_speech_result_shows_where_it_goes_wrong():
     assert "WER 33.33%" in text
     assert "walrus wallet 2" in text and "Most missed terms walrus 2 of 2" in text
     assert "ann 33.3% 3 words bob 33.3% 6 words" in text
-    assert "a <del>walrus</del> <ins>wallet</ins> naps <ins>here</ins>" in page
-    assert text.index("two 2 errors in 3 words") < text.index("one 1 error in 3 words")
+    assert "It makes 3 errors: terms 2, other words 1." in text
+    samples = samples_of(page)
+    assert list(samples) == ["two", "one", "three"]
+    assert samples["two"]["readings"] == [[[0], ["a", ["walrus", "wallet"], "naps", ["", "here"]]]]
+    assert [row["outputs"][0][:2] for row in samples.values()] == [[2, ["terms"]], [1, ["terms"]], [0, []]]
+
+
+def test_each_output_stands_under_the_reference():
+    rows = [{"id": "one", "ref": "pay five dollars to Ann"}]
+    results = [
+        scored(name, [rows[0] | {"hyp": hyp}])
+        for name, hyp in (("a", "pay five dollars"), ("b", "do pay six dollars to Ann right now"))
+    ]
+    row = samples_of(report(*results, "--dataset", "a.jsonl", "--dataset", "b.jsonl"))["one"]
+    assert [output[1] for output in row["outputs"]] == [[], ["numbers"]]
+    ((outputs, columns),) = row["readings"]
+    assert outputs == [0, 1] and columns[:2] == [["", "", "do"], "pay"]
+    assert columns[-3:] == [["to", "", "to"], ["ann", "", "ann"], ["", "", "right now"]]
+
+
+def test_a_name_that_is_always_wrong_comes_before_a_common_word():
+    rows = [{"id": f"a{n}", "ref": "the end", "hyp": "a end" if n < 5 else "the end"} for n in range(100)]
+    rows += [{"id": f"b{n}", "ref": "walrus", "hyp": "wallet"} for n in range(2)]
+    assert "walrus wallet 2 of 2 the a 5 of 100" in words_of(
+        report(scored("a", rows), "--dataset", "a.jsonl")
+    )
+
+
+@pytest.mark.parametrize(
+    ("wrong", "opening"),
+    [
+        (0, "Both give the same outputs."),
+        (
+            1,
+            "There is no clear pick: good has the lowest WER, 0.00% against 0.50% for bad, but these samples",
+        ),
+        (
+            30,
+            "Pick good for quality: it has the lowest WER, 0.00% against 15.00% for bad, and the gap is beyond ",
+        ),
+        (30, "bad makes 30 more errors than good: numbers +30."),
+    ],
+)
+def test_the_page_opens_with_its_answer(wrong, opening):
+    def system(name, count):
+        rows = [
+            {"id": f"s{n}", "ref": "take 15", "hyp": "take 50" if n < count else "take 15"}
+            for n in range(100)
+        ]
+        return scored(name, rows, "--label", name)
+
+    assert opening in words_of(report(system("bad", wrong), system("good", 0))).partition("No findings")[0]
+
+
+def test_audio_needs_the_clips_and_leave_to_show_takes():
+    dataset = takes()
+    result = produced("old", dataset, Says("my secret plan", "buy secret silk", "call home"))
+    for flags, fix in (((), "--include-takes"), (("--no-text",), "not both")):
+        assert fix in run("report", result, "--audio", *flags, "--out", "report.html").stderr
+    assert report(result, "--audio", "--include-takes").count("data:audio/mpeg") == 1
+    assert "data:audio" not in report(result, "--include-takes")
+    assert "omnibench prepare" in run("report", scored("a"), "--audio", "--out", "report.html").stderr
 
 
 def test_without_references_the_page_says_what_it_leaves_out():
-    text = words_of(report(scored("a")))
-    assert "Confusions and word-level differences are left out" in text
-    assert "two 2 errors in 3 words" in text and "walrus" not in text
+    page = report(scored("a"))
+    assert "Confusions and word-level differences are left out" in words_of(page)
+    assert samples_of(page)["two"]["outputs"][0][0] == 2 and "walrus" not in page
 
 
 def test_other_references_are_never_shown():
     scored("b", [ROWS[0] | {"ref": "quite another text"}, *ROWS[1:]])
     refused = run("report", scored("a"), "--dataset", "b.jsonl", "--out", "report.html")
     assert refused.exit_code == 2 and "b.jsonl" in refused.stderr and not Path("report.html").exists()
-    first, second = report("a.json", "b.json", "--dataset", "b.jsonl").split('id="result-2"')
-    assert "another" in second and "another" not in first and "are left out" in first
+    page = report("a.json", "b.json", "--dataset", "b.jsonl")
+    assert "quite another text" in page and samples_of(page)["one"]["reference"] is None
+    assert "are left out" in page
 
 
 def test_terms_must_be_given_again():
@@ -135,7 +203,7 @@ def test_references_from_two_files():
     Path("ref.txt").write_text("the walrus sings\n")
     Path("hyp.txt").write_text("the wallet sings\n")
     run("wer", "ref.txt", "hyp.txt", "--language", "en", "--out", "a.json")
-    assert "<del>walrus</del>" in report("a.json", "--dataset", "ref.txt", "--hyp", "hyp.txt")
+    assert '["walrus","wallet"]' in report("a.json", "--dataset", "ref.txt", "--hyp", "hyp.txt")
 
 
 def test_no_text_leaves_out_every_word():
@@ -223,11 +291,11 @@ def test_users_text_stays_text():
     pairs = read_pairs("a.jsonl").pairs
     write_document("a.json", score_pairs(pairs, language="en", normalizer="none", system=hostile))
     page = report("a.json", "a.json", "--dataset", "a.jsonl")
-    assert page.count("<script") == 1 and "\x1b" not in page and "\u202e" not in page
     assert (
-        "<ins>&lt;/title&gt;&lt;/svg&gt;&lt;script&gt;alert(1)&lt;/script&gt;{{7*7}}\\x1b[31m\\u202e</ins>"
-        in page
+        page.count("<script") == page.count("</script") == 2 and "\x1b" not in page and "\u202e" not in page
     )
+    assert "&lt;/title&gt;&lt;/svg&gt;&lt;script&gt;alert(1)&lt;/script&gt;{{7*7}}\\x1b[31m\\u202e" in page
+    assert "</title></svg><script>alert(1)</script>{{7*7}}\\x1b[31m\\u202e" in samples_of(page)
 
 
 @pytest.mark.parametrize("changes", [{"hyp": None}, {"ref": ""}, {"duration": 1e9, "latency": 1e-290}])
@@ -244,7 +312,20 @@ def test_a_large_result_is_thinned_and_keeps_its_slowest():
     page = report(scored("a", rows), "--dataset", "a.jsonl")
     drawn = page.count("<circle")
     assert drawn <= 600 and f"Thinned to {drawn} of 3,000 samples" in page
-    assert "s1234: 50.0 s" in page and len(page) < 200_000
+    assert "s1234: 50.0 s" in page
+
+
+def test_a_page_without_room_for_all_samples_keeps_the_worst_and_every_group():
+    rows = [
+        {"id": f"s{n}", "ref": "lengthy " * 150, "hyp": "wrong " * (n % 7) + "lengthy " * 150}
+        for n in range(3000)
+    ]
+    rows = [row | {"accent": "usual"} for row in rows[:-1]]
+    rows.append({"id": "rare", "ref": "fine " * 150, "hyp": "fine " * 150, "accent": "rare"})
+    page = report(scored("a", rows, "--by", "accent"), "--dataset", "a.jsonl")
+    held = samples_of(page)
+    assert len(page.encode()) < 5e6 and f"room for {len(held):,} of the 3,000 samples" in page
+    assert {"rare", *(f"s{n}" for n in range(6, 2999, 7))} <= held.keys()
 
 
 def test_the_page_is_the_same_each_time_and_stands_alone(tmp_path):
@@ -273,4 +354,4 @@ def test_two_real_systems():
         run("wer", path, "--language", "en", "--out", f"{number}.json")
     text = words_of(report("0.json", "1.json", "--dataset", paths[0]))
     assert all(f"WER {read_result(f'{number}.json').accuracy.wer.rate:.2%}" in text for number in (0, 1))
-    assert text.count("Commonest confusions") == 2
+    assert text.count("Confusions that tell the most") == 2

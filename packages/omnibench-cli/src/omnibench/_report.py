@@ -8,6 +8,7 @@ from typing import Unpack, cast
 from omnibench_scorer import ReferenceSet
 from omnibench_spec import COMPARISON_FILE, InputError, Result
 
+from ._clips import worst_clips
 from ._compared import Compared, open_comparison
 from ._events import Notice, Observer, unobserved
 from ._inputs import StrPath
@@ -24,6 +25,7 @@ def report(
     out: StrPath,
     no_text: bool = False,
     include_takes: bool = False,
+    audio: bool = False,
     observer: Observer = unobserved,
     **references: Unpack[ReferenceOptions],
 ) -> Path:
@@ -31,9 +33,10 @@ def report(
 
     `runs` may also be what `compare` gave, or its folder.
     `no_text` leaves out every spoken or generated word. Words from a person's takes need `include_takes`.
+    With `audio`, the worst clips play in the page.
     """
-    if no_text and include_takes:
-        raise InputError("Give --no-text or --include-takes, not both.")
+    if no_text and (include_takes or audio):
+        raise InputError(f"Give --no-text or {'--audio' if audio else '--include-takes'}, not both.")
     given = [runs] if isinstance(runs, Run | Result | Compared | str | os.PathLike) else list(runs)
     compared = _comparison_in(given[0]) if len(given) == 1 else None
     opened = list(compared.runs.values()) if compared else [open_run(cast(RunSource, run)) for run in given]
@@ -52,7 +55,12 @@ def report(
     notes = dict.fromkeys(entry.left_out for entry in entries if entry.left_out)
     if NO_REFERENCES in notes:
         finder.refuse_unused()
-    write_page(Path(out), entries, compared.comparison if compared else None)
+    if audio and not all(entry.words for entry in entries):
+        raise InputError(
+            "--audio would put a person's takes into the page. Add --include-takes to allow that."
+        )
+    clips = {e.number: worst_clips(e.result, finder.matching(e.result)) for e in entries if audio}
+    write_page(Path(out), entries, compared.comparison if compared else None, clips)
     for note in notes:
         observer(Notice(message=note))
     return Path(out)

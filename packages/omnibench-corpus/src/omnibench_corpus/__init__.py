@@ -1,6 +1,7 @@
 """omnibench's datasets: the task table, `prepare`, the read-aloud set, and readers of users' files."""
 
 from ._home import home
+from ._listening import clip_as_mp3
 from ._listing import OnProgress, ReferenceKind
 from ._passage import Passage, read_passage
 from ._prepare import prepare, prepare_from
@@ -29,6 +30,7 @@ __all__ = [
     "TaskEntry",
     "Transcripts",
     "add_recording",
+    "clip_as_mp3",
     "home",
     "pairs_in_memory",
     "prepare",

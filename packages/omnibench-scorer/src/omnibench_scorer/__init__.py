@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ._comparing.common import ScoredWith
     from ._comparing.comparable import comparable_groups, unshared_conditions
     from ._comparing.diff import check_limits, diff
+    from ._comparing.explaining import error_sources, sample_causes, sample_errors, telling_samples
     from ._comparing.ranking import pareto_front, worst_samples
     from ._comparing.rounds import Turn
     from ._comparing.setups import PASSES_BY_LOOK, SetupRuns, compare, unsettled
@@ -31,6 +32,7 @@ else:
         "._comparing.common": "ScoredWith",
         "._comparing.comparable": "comparable_groups unshared_conditions",
         "._comparing.diff": "check_limits diff",
+        "._comparing.explaining": "error_sources sample_causes sample_errors telling_samples",
         "._comparing.ranking": "pareto_front worst_samples",
         "._comparing.rounds": "Turn",
         "._comparing.setups": "PASSES_BY_LOOK SetupRuns compare unsettled",
@@ -77,13 +79,17 @@ __all__ = [
     "compare",
     "confusions",
     "diff",
+    "error_sources",
     "is_outdated",
     "jiwer_transform",
     "pareto_front",
     "reference_set",
     "rescore",
+    "sample_causes",
+    "sample_errors",
     "score",
     "score_pairs",
+    "telling_samples",
     "terms_in",
     "unsettled",
     "unshared_conditions",

@@ -5,7 +5,7 @@ import itertools
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -40,11 +40,22 @@ class AlignedWord(Struct, frozen=True, kw_only=True):
 
 
 class Confusion(Struct, frozen=True, kw_only=True):
-    """How often `ref` came out as `hyp`. None on one side is a deletion or an insertion."""
+    """How often `ref` came out as `hyp`. None on one side is a deletion or an insertion.
+
+    `of` is how often `ref` was said. For an insertion, it is how often `hyp` was said or inserted.
+    """
 
     ref: str | None
     hyp: str | None
     count: int
+    of: int
+
+
+class _Tally(NamedTuple):
+    """How often each edit was made, and how often each word was said."""
+
+    edits: dict[tuple[str, str], int]
+    words: dict[str, int]
 
 
 def align(
@@ -85,38 +96,57 @@ def alignments(
 
 
 def confusions(
-    result: Result, references: ReferenceSource, *, terms: Sequence[str] = (), most: int = 20
+    result: Result,
+    references: ReferenceSource,
+    *,
+    terms: Sequence[str] = (),
+    most: int = 20,
+    order: Literal["commonest", "telling"] = "commonest",
 ) -> list[Confusion]:
-    """The `most` commonest word edits in the samples that finished. Arguments are as for `alignments`."""
+    """The first `most` word edits of the samples that finished. Other arguments are as for `alignments`.
+
+    `telling` orders them by their count times their share, so a name that is always wrong comes before `the`.
+    """
     scored_with = _scored_with(result, references, terms)
-    wrong = [s for s in result.samples if s.text is not None and s.edits and word_edits(s.edits)]
+    finished = [sample for sample in result.samples if sample.text is not None]
 
-    def count_share(share: slice) -> dict[tuple[str, str], int]:
-        return _count_confusions(wrong[share], scored_with)
+    def count_share(share: slice) -> _Tally:
+        return _count_confusions(finished[share], scored_with)
 
-    counts = Counter[tuple[str, str]]()
-    for part in in_shares(count_share, (len(s.text or "") for s in wrong), dict[tuple[str, str], int]):
-        counts.update(part)
-    commonest = heapq.nsmallest(most, counts, key=lambda pair: (-counts[pair], pair))
-    return [Confusion(ref=ref or None, hyp=hyp or None, count=counts[ref, hyp]) for ref, hyp in commonest]
+    counts, said = Counter[tuple[str, str]](), Counter[str]()
+    for edits, words in in_shares(count_share, (len(s.text or "") for s in finished), _Tally):
+        counts.update(edits)
+        said.update(words)
+
+    def chances(pair: tuple[str, str]) -> int:
+        return said[pair[0]] if pair[0] else said[pair[1]] + counts[pair]
+
+    def weight(pair: tuple[str, str]) -> float:
+        return counts[pair] if order == "commonest" else counts[pair] ** 2 / chances(pair)
+
+    return [
+        Confusion(ref=pair[0] or None, hyp=pair[1] or None, count=counts[pair], of=chances(pair))
+        for pair in heapq.nsmallest(most, counts, key=lambda pair: (-weight(pair), pair))
+    ]
 
 
 def _count_confusions(
     samples: Iterable[ScoredSample], scored_with: Callable[[ScoredSample], tuple[Normalizer, str]]
-) -> Counter[tuple[str, str]]:
+) -> _Tally:
     # Many samples differ in the same few words, and each such stretch is aligned once.
-    times = Counter(
-        stretch
-        for sample in samples
-        if sample.edits
-        for stretch in _differing_stretches(*scored_with(sample), sample.text or "", word_edits(sample.edits))
-    )
+    times = Counter[_WordPair]()
+    said = Counter[str]()
+    for sample in samples:
+        rules, reference = scored_with(sample)
+        said.update(spoken := rules.words(reference))
+        if errors := sample.edits and word_edits(sample.edits):
+            times.update(_differing_stretches(rules, spoken, rules.words(sample.text or ""), errors))
     counts = Counter[tuple[str, str]]()
     for (expected, found), chunks in _jiwer_chunks(times):
         for chunk in chunks:
             for words in _chunk_words(chunk, expected, found) if chunk.type != "equal" else ():
                 counts[words] += times[expected, found]
-    return counts
+    return _Tally(counts, said)
 
 
 def _scored_with(
@@ -151,9 +181,10 @@ def _compared_words(rules: Normalizer, reference: str, output: str) -> Sequence[
     return rules.pieces(rules.words(reference), rules.words(output))
 
 
-def _differing_stretches(rules: Normalizer, reference: str, output: str, errors: int) -> list[_WordPair]:
+def _differing_stretches(
+    rules: Normalizer, expected: list[str], found: list[str], errors: int
+) -> list[_WordPair]:
     """What lies between the correct words of a pair that was scored with this many errors."""
-    expected, found = rules.words(reference), rules.words(output)
     edits = word_editops(expected, found)
     if len(edits) != errors:  # some were forgiven
         found, edits = rules.align(expected, found)

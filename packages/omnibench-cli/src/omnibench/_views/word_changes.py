@@ -43,7 +43,7 @@ def word_changes(steps: Sequence[AlignedWord], *, context: int, most: int) -> li
         if words:
             if last and _apart(last, words[0]):
                 pieces.append(("same", " "))
-            pieces.append((kind, _written(words)))
+            pieces.append((kind, written(words)))
             last = words[-1]
     return pieces
 
@@ -52,7 +52,7 @@ def _clusters(steps: Sequence[AlignedWord]) -> Iterator[list[AlignedWord]]:
     """A vowel or tone mark counts as a word in Thai, but can be drawn only on its letter."""
     cluster: list[AlignedWord] = []
     for step in steps:
-        if cluster and not (_is_mark(step.ref) or _is_mark(step.hyp)):
+        if cluster and not (is_mark(step.ref) or is_mark(step.hyp)):
             yield cluster
             cluster = []
         cluster.append(step)
@@ -60,16 +60,16 @@ def _clusters(steps: Sequence[AlignedWord]) -> Iterator[list[AlignedWord]]:
         yield cluster
 
 
-def _is_mark(word: str | None) -> bool:
+def is_mark(word: str | None) -> bool:
     # The "am" of Thai and Lao is a letter to Unicode, and still sits on the one before it.
     return word is not None and len(word) == 1 and (unicodedata.category(word)[0] == "M" or word in "ำຳ")
 
 
 def _ends(words: list[str], head: int, tail: int) -> list[str]:
     cut = len(words) - tail
-    while 0 < cut < len(words) and _is_mark(words[cut]):
+    while 0 < cut < len(words) and is_mark(words[cut]):
         cut -= 1
-    while head < cut and _is_mark(words[head]):
+    while head < cut and is_mark(words[head]):
         head += 1
     return words if cut <= head + 1 else [*words[:head], "…", *words[cut:]]
 
@@ -78,5 +78,5 @@ def _apart(before: str, after: str) -> bool:
     return not (_UNSPACED.fullmatch(before) and _UNSPACED.fullmatch(after))
 
 
-def _written(words: Sequence[str]) -> str:
+def written(words: Sequence[str]) -> str:
     return words[0] + "".join(" " * _apart(a, b) + b for a, b in itertools.pairwise(words))

@@ -26,6 +26,7 @@ Examples:
 )
 @click.option("--out", type=_options.PATH, required=True, metavar="FILE", help="The HTML file to write.")
 @click.option("--no-text", is_flag=True, help="Leave out every spoken or generated word.")
+@click.option("--audio", is_flag=True, help="Put the worst clips into the page, to play there.")
 @_options.include_takes
 @_options.references
 def command(results: tuple[Path, ...], **arguments: Any) -> None:

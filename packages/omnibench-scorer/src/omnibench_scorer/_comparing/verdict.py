@@ -22,7 +22,7 @@ FIGURE_TITLES = {
     "silence": "words in silence",
     "answers": "right answers",
 }
-_CAUSE_TITLES = {
+CAUSE_TITLES = {
     "failed": "failed samples",
     "runaway": FIGURE_TITLES["runaway"],
     "truncated": FIGURE_TITLES["truncated"],
@@ -133,6 +133,6 @@ def _listed(changes: Sequence[QualityChange]) -> str:
 def _main_cause(causes: CausesDelta) -> str:
     rises: dict[str, int] = asdict(causes)
     cause, total = max(rises, key=rises.__getitem__), sum(rises.values())
-    if cause not in _CAUSE_TITLES or not 0 < total < 2 * rises[cause]:
+    if cause not in CAUSE_TITLES or not 0 < total < 2 * rises[cause]:
         return ""
-    return f" The rise of {total:,} errors comes mostly from {_CAUSE_TITLES[cause]} ({rises[cause]:+,})."
+    return f" The rise of {total:,} errors comes mostly from {CAUSE_TITLES[cause]} ({rises[cause]:+,})."

@@ -13,7 +13,7 @@ from .mishaps import ran_away, spoke_in_silence, was_cut_short
 _NOWHERE: Collection[int] = ()
 
 
-def _cause_of_all(edits: Edits) -> str | None:
+def cause_of_all(edits: Edits) -> str | None:
     """The mishap that explains all of an output's errors, if it had one."""
     if edits.rate is not None and edits.rate <= 0.5:
         return None
@@ -48,7 +48,7 @@ class Blame:
 
     def add(self, edits: Edits, expected: list[str], found: list[str], operations: Operations) -> None:
         """Take the errors of a finished sample."""
-        if _cause_of_all(edits):
+        if cause_of_all(edits):
             return
         ours = theirs = _NOWHERE
         if self._places_of_terms:
@@ -72,7 +72,7 @@ def causes_block(suspects: Sequence[ScoredSample], blamed: Blamed, errors: int) 
     """`errors` are all the word errors. Only the `suspects` among the samples can have failed or had a mishap."""
     whole = Counter[str]()
     for sample in suspects:
-        if sample.edits and (cause := "failed" if sample.text is None else _cause_of_all(sample.edits)):
+        if sample.edits and (cause := "failed" if sample.text is None else cause_of_all(sample.edits)):
             whole[cause] += word_edits(sample.edits)
     return Causes(
         failed=whole["failed"],

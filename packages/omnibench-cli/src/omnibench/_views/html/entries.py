@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
-from omnibench_scorer import Confusion, ReferenceSet, alignments, confusions, worst_samples
-from omnibench_spec import Result, ScoredSample
+from omnibench_scorer import Confusion, ReferenceSet, confusions, word_edits
+from omnibench_spec import Result
 
 from ..standings import is_personal
-from ..word_changes import Piece, word_changes
 
 _NO_TEXT = (
     "All spoken and generated words are left out (--no-text), with failure messages and text in settings."
@@ -21,16 +20,7 @@ NO_REFERENCES = (
     "Confusions and word-level differences are left out, for want of the references that the result was "
     "scored with. Give them with --dataset, and the same --terms if it had any."
 )
-_MOST_SAMPLES = 10
 _MOST_CONFUSIONS = 12
-
-
-class Flawed(msgspec.Struct, frozen=True, kw_only=True):
-    """`pieces` is empty where the words are left out."""
-
-    sample: ScoredSample
-    edits: int
-    pieces: Sequence[Piece] = ()
 
 
 class Entry(msgspec.Struct, frozen=True, kw_only=True):
@@ -40,8 +30,8 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True):
     result: Result
     words: bool
     left_out: str | None
-    worst: Sequence[Flawed]
-    confusions: Sequence[Confusion] = ()
+    references: ReferenceSet | None
+    confusions: Sequence[Confusion]
 
 
 def make_entry(
@@ -53,25 +43,15 @@ def make_entry(
     include_takes: bool,
 ) -> Entry:
     withheld = _NO_TEXT if no_text else _TAKES if is_personal(result) and not include_takes else None
-    worst = worst_samples(result, _MOST_SAMPLES)
-    references = references_of(result) if worst and not withheld else None
-    if references is None:
-        return Entry(
-            number=number,
-            result=result,
-            words=not withheld,
-            left_out=withheld or (NO_REFERENCES if worst else None),
-            worst=[Flawed(sample=sample, edits=count) for sample, count in worst],
-        )
-    steps = alignments(result, references, [sample.id for sample, _ in worst])
+    references = None if withheld else references_of(result)
+    is_flawed = any(s.text is not None and s.edits and word_edits(s.edits) for s in result.samples)
     return Entry(
         number=number,
         result=result,
-        words=True,
-        left_out=None,
-        worst=[
-            Flawed(sample=sample, edits=count, pieces=word_changes(steps[sample.id], context=6, most=12))
-            for sample, count in worst
-        ],
-        confusions=confusions(result, references, most=_MOST_CONFUSIONS),
+        words=not withheld,
+        left_out=withheld or (NO_REFERENCES if is_flawed and not references else None),
+        references=references,
+        confusions=confusions(result, references, most=_MOST_CONFUSIONS, order="telling")
+        if is_flawed and references
+        else (),
     )

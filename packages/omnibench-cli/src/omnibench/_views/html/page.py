@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -17,21 +17,32 @@ from ..parity import NOISE_UNMEASURED
 from ..summary import CAVEATS, VERIFIED
 from ..text import plain
 from . import charts
+from .answer import answer
 from .comparison import group_entries
 from .entries import Entry
+from .samples import Clip, sample_table
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _OPENING = b"<!doctype html>\n<!-- omnibench report -->\n"
 _MOST_CHARS = 600
+# What the samples may take of a page of 5 MB, and about the most that a result's own part takes.
+_SAMPLE_BYTES, _RESULT_BYTES = 4_700_000, 100_000
 
 
-def write_page(out: Path, entries: Sequence[Entry], comparison: Comparison | None) -> None:
-    """Write the report. It replaces an earlier report, and no other file."""
+def write_page(
+    out: Path,
+    entries: Sequence[Entry],
+    comparison: Comparison | None,
+    clips: Mapping[int, Mapping[str, Clip]],
+) -> None:
+    """Write the report. It replaces an earlier report, and no other file. `clips` are by entry, then by sample."""
     with whole_file(out, replaces=_OPENING) as file:
-        file.write(_OPENING + _render(entries, comparison).encode())
+        file.write(_OPENING + _render(entries, comparison, clips).encode())
 
 
-def _render(entries: Sequence[Entry], comparison: Comparison | None) -> str:
+def _render(
+    entries: Sequence[Entry], comparison: Comparison | None, clips: Mapping[int, Mapping[str, Clip]]
+) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -50,15 +61,30 @@ def _render(entries: Sequence[Entry], comparison: Comparison | None) -> str:
         verified=VERIFIED,
         first_failures=_first_failures,
     )
-    style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("page.css", "sort.js"))
+    style, script = (
+        "".join(path.read_text("utf-8") for path in sorted(_TEMPLATES.glob(kind)))
+        for kind in ("*.css", "*.js")
+    )
     policy = (
         f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; img-src data:; "
-        "base-uri 'none'; form-action 'none'"
+        "media-src data:; base-uri 'none'; form-action 'none'"
     )
+    groups = group_entries(entries, comparison)
+    room = max(_SAMPLE_BYTES - _RESULT_BYTES * len(entries), _RESULT_BYTES) // len(groups)
+    tables = [
+        sample_table(
+            group.entries,
+            room,
+            {name: clip for e in group.entries for name, clip in clips.get(e.number, {}).items()},
+        )
+        for group in groups
+    ]
     return environment.get_template("page.html").render(
         entries=entries,
         names=[entry.result.label or entry.result.identity.model.id for entry in entries],
-        groups=group_entries(entries, comparison),
+        groups=groups,
+        answers=[answer(group.entries, comparison) for group in groups],
+        tables=tables,
         comparison=comparison,
         policy=Markup(policy),
         style=Markup(style),
