@@ -69,7 +69,7 @@ def scripted():
             dataset=manifest.dataset,
             run_profile=spec.DecodeProfile(decode={}),
         )
-        profile = spec.RunProfile(warmup=0, all_cold=False, stream=None, shard=None)
+        profile = spec.RunProfile(warmup=0, all_cold=False, stream=None, shard=None, load=None)
         header = spec.Header(
             schema_version=VERSION,
             label=None,

@@ -6,6 +6,7 @@ from ._declarations import Backend, Hardware, Location, Model
 from ._failures import ServerBusy, ShareableError
 from ._gaps import gaps_between
 from ._inflight import last_call_ns
+from ._load_rules import check_fit_for_load, checked_load
 from ._machine import collect_hardware, collect_os
 from ._privacy import Scrubber, secrets_in
 from ._producer import Producer, RunOptions
@@ -62,6 +63,8 @@ __all__ = [
     "StreamingTranscriber",
     "Transcriber",
     "Transcript",
+    "check_fit_for_load",
+    "checked_load",
     "collect_hardware",
     "collect_os",
     "gaps_between",

@@ -18,7 +18,10 @@ class ShareableError(Exception):
 
 
 class ServerBusy(Exception):
-    """A host's way to say "not now", as for HTTP 429 or 503. The producer waits outside the clock, and calls again."""
+    """A host's way to say "not now", as for HTTP 429 or 503. The producer waits outside the clock, and calls again.
+
+    Under load it does not wait: the call counts as refused.
+    """
 
     def __init__(self, message: str = "", retry_after_s: float | None = None) -> None:
         super().__init__(message)
@@ -38,6 +41,10 @@ class ServerBusy(Exception):
                 f"Try again later, with --resume if some samples have run. {self}".rstrip()
             )
         return pause_s
+
+
+class CallTimeout(Exception):
+    """Under load, a call gave no answer in time and was given up."""
 
 
 def shareable_text(error: BaseException) -> str:

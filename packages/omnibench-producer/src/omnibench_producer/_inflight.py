@@ -10,12 +10,16 @@ from omnibench_spec import ErrorRecord, FileLock, Phase, encode_line
 
 
 class Note(msgspec.Struct, frozen=True, kw_only=True):
-    """`attempts` counts the processes that have started on this sample; `retries` is the footer's so far."""
+    """`attempts` counts the processes that have started on this sample; `retries` is the footer's so far.
+
+    Under load, `others` are in flight too.
+    """
 
     id: str
     attempts: int
     retries: int
     phase: Phase | None = None
+    others: list[str] | msgspec.UnsetType = msgspec.UNSET
 
     def failure(self, kind: Literal["crash", "timeout"], message: str) -> ErrorRecord:
         """The record of this sample, on which a process has died."""
@@ -47,7 +51,7 @@ class InFlight:
     def read(self) -> Note | None:
         self._file.seek(0)
         try:
-            return msgspec.json.decode(self._file.read(2**14).partition(b"\n")[0], type=Note)
+            return msgspec.json.decode(self._file.read(2**24).partition(b"\n")[0], type=Note)
         except (msgspec.DecodeError, UnicodeDecodeError):
             return None
 

@@ -1,9 +1,10 @@
 """The run loop, for both seams.
 
 It makes no call itself: it yields each one to a driver, which makes and times it.
-So the sync and the async producer share every rule.
+So the sync producer, the async one and the driver of a load share every rule.
 """
 
+import contextlib
 import functools
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -28,7 +29,7 @@ from omnibench_spec import (
 
 from ._calls import Call
 from ._cpu import CpuMeter
-from ._failures import ServerBusy, recordable, shareable_text, whole_text
+from ._failures import CallTimeout, ServerBusy, recordable, shareable_text, whole_text
 from ._outputs import InvalidOutput, sample_record
 from ._privacy import Scrubber
 from ._seams import Audio, Generation, Transcript
@@ -43,6 +44,7 @@ class SampleLoop(Struct, kw_only=True):
     """One pass over the samples that `writer` still lacks.
 
     With `shares_cache`, others may use the host's cache between two `turns`. `cpu` starts after the warm-up.
+    Once `at_once` is set, many samples are measured at the same time. `clips` holds those that were read ahead.
     """
 
     folder: Path
@@ -63,6 +65,8 @@ class SampleLoop(Struct, kw_only=True):
     cpu: CpuMeter | None = None
     warmup_s: float | None = None
     needs_reset: bool = True
+    at_once: bool = False
+    clips: dict[str, bytes] = {}
 
     def calls(self) -> Iterator[Call]:
         for samples in self._batches():
@@ -72,6 +76,22 @@ class SampleLoop(Struct, kw_only=True):
             self.needs_reset |= self.shares_cache
             if not (yield from self._run(samples)):
                 return
+
+    def before_load(self) -> Iterator[Call]:
+        """Warms up and resets the cache. After it, the driver runs `measure` for many samples at once."""
+        yield from self._warm_up(self.pending)
+        if self.reset_cache:
+            yield (call := Call(self.reset_cache, ()))
+            if call.error is not None:
+                raise InputError(f"reset_cache failed: {self.scrubber.hide_secrets(whole_text(call.error))}")
+        self.cpu, self.needs_reset, self.at_once = CpuMeter(), False, True
+
+    def measure(self, sample: Input) -> Generator[Call, None, Outcome]:
+        return self._measure(sample, UNSET)
+
+    def read_ahead(self, sample: AudioInput) -> None:
+        with contextlib.suppress(InputError):  # measuring it will record that
+            self.clips[sample.id] = read_pcm(self.folder, sample)
 
     def _batches(self) -> Iterator[Sequence[Input]]:
         if self.turns is None:
@@ -146,6 +166,8 @@ class SampleLoop(Struct, kw_only=True):
         self, sample: Input, phase: Phase | None, arguments: tuple[object, ...], *, reset: bool
     ) -> Generator[Call, None, Call]:
         """The host's call, or else the reset that failed. While the server is busy, both are made again."""
+        if self.at_once:  # the driver notes what is in flight, and a busy server is not waited for
+            return (yield from self._attempt(sample, arguments))
         waited_s = 0.0
         while True:
             self.writer.begin(sample.id, phase)
@@ -168,7 +190,7 @@ class SampleLoop(Struct, kw_only=True):
 
     def _attempt(self, sample: Input, arguments: tuple[object, ...]) -> Generator[Call, None, Call]:
         if self.streamer:
-            sign_of_life = functools.partial(self.writer.begin, sample.id)
+            sign_of_life = (lambda: None) if self.at_once else functools.partial(self.writer.begin, sample.id)
             return (yield from self.streamer.play(arguments, sign_of_life, warm_up=self.cpu is None))
         yield (call := Call(self.method, arguments))
         return call
@@ -176,17 +198,24 @@ class SampleLoop(Struct, kw_only=True):
     def _arguments(self, sample: Input) -> tuple[object, ...]:
         if not isinstance(sample, AudioInput):
             return text_arguments(sample, self.task)
-        pcm, path = read_pcm(self.folder, sample), self.folder / sample.path
+        pcm, path = (
+            self.clips.pop(sample.id, None) or read_pcm(self.folder, sample),
+            self.folder / sample.path,
+        )
         audio = Audio(pcm=pcm, sample_rate=SAMPLE_RATE, duration_s=sample.duration_s, path=path)
         return audio, sample.language or self.task.language, self.task
 
     def _exception(self, sample: Input, error: BaseException, context: str = "") -> ErrorRecord:
+        if isinstance(error, CallTimeout):
+            return ErrorRecord(id=sample.id, kind="timeout", message=str(error))
+        if isinstance(error, ServerBusy):
+            return self._failure(sample, "refused", "The server was too busy to take it.", whole_text(error))
         return self._failure(
             sample, "exception", context + shareable_text(error), context + whole_text(error)
         )
 
     def _failure(
-        self, sample: Input, kind: Literal["exception", "invalid_output"], message: str, whole: str
+        self, sample: Input, kind: Literal["exception", "invalid_output", "refused"], message: str, whole: str
     ) -> ErrorRecord:
         self.on_error(sample.id, self.scrubber.hide_secrets(whole))
         return ErrorRecord(id=sample.id, kind=kind, message=recordable(self.scrubber.hide_secrets(message)))

@@ -3,7 +3,6 @@
 import contextlib
 import inspect
 import os
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,9 +13,11 @@ from msgspec.structs import replace
 import omnibench_spec as spec
 from omnibench_spec import InputError, Manifest, Outcome, Resources, RunProfile, read_manifest
 
+from ._calls import await_call, make_call
 from ._declarations import Location
 from ._failures import log_failure
 from ._header import checked, machine, make_header, refuse_inexact_integers
+from ._load_rules import check_fit_for_load, checked_load, under_load
 from ._loop import SampleLoop
 from ._machine import peak_memory_mb
 from ._privacy import Scrubber, secrets_in
@@ -68,6 +69,12 @@ class RunOptions(TypedDict, total=False):
     """Record this process's peak memory as the model's. Turn it off in a process that has done other work."""
     turns: Iterable[Sequence[str]] | None
     """Run only these sample ids, one batch after another. Taking the next batch may block while others have their turn."""
+    concurrency: int | None
+    """Keep this many calls in flight. The host must be async, or set `thread_safe = True`."""
+    rate: float | None
+    """Or start this many calls a second, whatever the host does. Under load, other threads call the `on_` functions."""
+    timeout_s: float | None
+    """Under load, give up a call after this long."""
 
 
 class Producer:
@@ -124,18 +131,14 @@ class Producer:
         What the host does wrong becomes a record. Misuse raises `InputError` before the first sample.
         Ctrl-C is raised again once the artifact is closed.
         """
-        clock = self._clock
+        if load := _load(options):
+            from anyio.from_thread import start_blocking_portal
+
+            with start_blocking_portal() as portal:  # a loop of its own, since this thread may be running one
+                return portal.call(self._run_load, dataset, host, Path(out), options, load)
         with self._open_loop(dataset, host, Path(out), options, time.sleep) as loop:
             for call in loop.calls():
-                function, arguments = call.function, call.arguments
-                start = clock()
-                try:
-                    call.output = function(*arguments)
-                except KeyboardInterrupt:
-                    raise
-                except BaseException as error:  # such as SystemExit, or a Rust panic
-                    call.error = error
-                call.elapsed_ns = clock() - start
+                make_call(call, self._clock)
         return loop.writer.summary()
 
     async def arun(
@@ -149,22 +152,34 @@ class Producer:
         from anyio import sleep
         from anyio.lowlevel import checkpoint
 
-        clock = self._clock
+        if load := _load(options):
+            return await self._run_load(dataset, host, Path(out), options, load)
         with self._open_loop(dataset, host, Path(out), options, sleep) as loop:
             async with closing_streams(loop.streamer):
                 for call in loop.calls():
-                    function, arguments = call.function, call.arguments
                     await checkpoint()
-                    start = clock()
-                    try:
-                        call.output = function(*arguments)
-                        if hasattr(call.output, "__await__"):
-                            call.output = await call.output
-                    except BaseException as error:
-                        if isinstance(error, KeyboardInterrupt | GeneratorExit) or _cancels_the_run(error):
-                            raise
-                        call.error = error
-                    call.elapsed_ns = clock() - start
+                    await await_call(call, self._clock)
+        return loop.writer.summary()
+
+    async def _run_load(
+        self, dataset: str | os.PathLike[str], host: object, out: Path, options: RunOptions, load: spec.Load
+    ) -> RunSummary:
+        from anyio import sleep
+
+        from ._load import LoadDriver
+
+        async with under_load(host) as callee:
+            with self._open_loop(dataset, callee, out, options, sleep) as loop:
+                driver = LoadDriver(
+                    loop,
+                    self._clock,
+                    timeout_s=options.get("timeout_s"),
+                    on_threads=not is_async(callee),
+                    may_crash=self._location == "in_process",
+                )
+                async with closing_streams(loop.streamer):
+                    if loop.pending:
+                        await driver.run(load)
         return loop.writer.summary()
 
     @contextlib.contextmanager
@@ -241,16 +256,8 @@ class Producer:
             writer.close(resources)
 
 
-def _cancels_the_run(error: BaseException) -> bool:
-    """On asyncio, a host that awaits a task of its own that was cancelled raises the same exception."""
-    import anyio
-
-    if not isinstance(error, anyio.get_cancelled_exc_class()):
-        return isinstance(error, BaseExceptionGroup) and not isinstance(error, Exception)
-    asyncio = sys.modules.get("asyncio")
-    if asyncio and isinstance(error, asyncio.CancelledError):
-        return bool(asyncio.current_task().cancelling())
-    return True
+def _load(options: RunOptions) -> spec.Load | None:
+    return checked_load(options.get("concurrency"), options.get("rate"))
 
 
 def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:
@@ -262,7 +269,14 @@ def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:
         "all_cold": options.get("all_cold", False),
         "stream": _stream_mode(manifest, options),
         "shard": {"index": shard[0], "count": shard[1]} if shard else None,
+        "load": _load(options),
     }
+    if fields["load"]:
+        check_fit_for_load(
+            manifest.task, all_cold=bool(fields["all_cold"]), is_split=bool(shard or options.get("turns"))
+        )
+    elif options.get("timeout_s"):
+        raise InputError("Only a call under load can be given up. Add concurrency=1, or leave out timeout_s.")
     return checked(fields, RunProfile, "run profile")
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -67,6 +67,7 @@ class ArtifactWriter:
         self._suspect: Note | None = None
         self._peak_lost = self._cpu_lost = False  # with a process that died
         self._resources, self._retries, self._torn = UNKNOWN, 0, False
+        self.resumed = False  # whether an earlier process left records
         self._inflight = InFlight(self._path)
         try:
             if self._path.exists() and not resume:
@@ -85,6 +86,7 @@ class ArtifactWriter:
 
     def _take_up(self, earlier: Artifact, verbatim: Identity | None, retry_errors: bool) -> None:
         self._records = {record.id: record for record in earlier.records}
+        self.resumed = bool(earlier.records)
         differing = _differences(earlier.header, earlier.would_record(self._header, verbatim))
         if differing or not self._records.keys() <= self._ids:
             raise InputError(
@@ -117,12 +119,13 @@ class ArtifactWriter:
     def has(self, sample_id: str) -> bool:
         return sample_id in self._records
 
-    def begin(self, sample_id: str, phase: Phase | None = None) -> None:
-        """Note that the host is about to be called for this sample."""
+    def begin(self, sample_id: str, phase: Phase | None = None, others: Sequence[str] = ()) -> None:
+        """Note that the host is about to be called for this sample, while `others` are in flight."""
         suspect = self._suspect
         again = suspect is not None and suspect.id == sample_id
+        retries, beside = self._retries + again, list(others) or msgspec.UNSET
         self._inflight.write(
-            Note(id=sample_id, attempts=1 + again, retries=self._retries + again, phase=phase)
+            Note(id=sample_id, attempts=1 + again, retries=retries, phase=phase, others=beside)
         )
 
     def count_retry(self) -> None:
@@ -199,7 +202,8 @@ def settle(
 ) -> ErrorRecord | None:
     """For a supervisor whose host has died: make the artifact a valid, cancelled one.
 
-    Given a `kind`, the sample that was in flight is recorded as failed, and that record is returned.
+    Given a `kind`, the sample that was in flight is recorded as failed, and that record is returned. Under load all
+    that were in flight fail, and the last is returned.
     `message` is recorded only if you vouch that it is `shareable`. Otherwise it goes to `logging`.
     """
     path = Path(path)
@@ -211,12 +215,12 @@ def settle(
         artifact, note = read_artifact(path), inflight.read()
         records, failure = list(artifact.records), None
         if artifact.footer is None:
-            if kind and note and all(record.id != note.id for record in records):
-                if message and not shareable:
-                    log_failure(note.id, message)
-                records.append(
-                    failure := note.failure(kind, recordable(message) if shareable else _DEATHS[kind])
-                )
+            if kind and note:
+                blamed = note.failure(kind, recordable(message) if shareable else _DEATHS[kind])
+                for sample_id in sorted({note.id, *(note.others or ())} - {record.id for record in records}):
+                    if message and not shareable:
+                        log_failure(sample_id, message)
+                    records.append(failure := msgspec.structs.replace(blamed, id=sample_id))
             footer = Footer(status="cancelled", retries=note.retries if note else 0, resources=UNKNOWN)
             _rewrite(path, artifact.header, records, footer)
         inflight.clear()

@@ -30,6 +30,7 @@ from ._generated.common_schema import (
     Gaps,
     Hardware,
     Identity,
+    Load,
     Model,
     Os,
     Phase,
@@ -40,6 +41,7 @@ from ._generated.common_schema import (
     StreamLog,
     Task,
     TextChange,
+    Timing,
 )
 from ._generated.comparison_schema import (
     AgainstBest,
@@ -168,6 +170,7 @@ __all__ = [
     "Input",
     "InputError",
     "Limits",
+    "Load",
     "Manifest",
     "Measured",
     "Message",
@@ -215,6 +218,7 @@ __all__ = [
     "Terms",
     "TextChange",
     "TimeRatio",
+    "Timing",
     "TruthReference",
     "WerDelta",
     "WordErrors",

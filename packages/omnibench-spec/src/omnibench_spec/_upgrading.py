@@ -26,7 +26,7 @@ _ADDED_FIELDS = {
         *("samples.*.type=prompt.messages", "samples.*.type=prompt.max_tokens"),
     ),
     "reference": ("kind=truth.markup",),
-    "header": ("label", "run_profile.stream", "identity.backend.settings"),
+    "header": ("label", "run_profile.load", "run_profile.stream", "identity.backend.settings"),
     "sample": tuple(f"backend_native.{field}" for field in _NATIVE_FIELDS),
     "footer": ("resources.cpu_s", "resources.others_cpu_share"),
     "result": (
@@ -37,6 +37,7 @@ _ADDED_FIELDS = {
         *(f"accuracy.{field}" for field in ("runaway", "truncated", "silence", "causes")),
         *(f"samples.*.{field}" for field in ("terms", "language", "tags")),
         "breakdowns.tags",
+        *("run_profile.load", "samples.*.timing"),
         *(f"samples.*.backend_native.{field}" for field in _NATIVE_FIELDS),
         *(f"speed.{field}" for field in ("first_answer_s", "tpot_s", "gap_s", "measured")),
         *("streaming", "run_profile.stream", "samples.*.stream"),

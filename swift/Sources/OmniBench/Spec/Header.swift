@@ -16,6 +16,8 @@ public struct RunProfile: Equatable, Sendable {
     public let stream: StreamMode?
     /// Nil for the whole dataset.
     public let shard: Shard?
+    /// Nil for one call at a time, as in every run that this SDK makes.
+    public private(set) var load: Load?
 }
 
 /// How clips are fed in chunks of 100 ms.
@@ -71,11 +73,13 @@ extension RunProfile: SpecObject {
         allCold = try fields.take("all_cold").bool()
         stream = try fields.take("stream").nullable?.choice()
         shard = try fields.take("shard").nullable?.decode()
+        load = try fields.take("load").nullable?.decode()
     }
 
     fileprivate var parts: [JSONObject.Element] {
         [
             ("warmup", .integer(warmup)), ("all_cold", .bool(allCold)), ("shard", .init(shard)),
+            ("load", .init(load)),
             ("stream", .init(stream?.rawValue)),
         ]
     }

@@ -29,6 +29,8 @@ public struct SampleRecord: Equatable, Sendable {
     public let backendNative: BackendNative?
     /// Set in mode `sharedPrefixColdWarm` only.
     public let phase: Phase?
+    /// Set in a run under load only.
+    public private(set) var timing: Timing?
 
     /// Throws an ``InputError`` for what an artifact cannot hold, such as NaN or a negative count.
     public init(
@@ -56,13 +58,14 @@ public struct SampleRecord: Equatable, Sendable {
 
 /// A sample that failed.
 public struct ErrorRecord: Equatable, Sendable {
-    /// The host threw, returned something unusable, was given a damaged input, died or hung.
+    /// The host threw, returned something unusable, was given a damaged input, died, hung or was too busy.
     public enum Kind: String, CaseIterable, Sendable {
         case exception
         case invalidOutput = "invalid_output"
         case badInput = "bad_input"
         case crash
         case timeout
+        case refused
     }
 
     public let id: String
@@ -70,6 +73,8 @@ public struct ErrorRecord: Equatable, Sendable {
     public let message: String
     /// Set in mode `sharedPrefixColdWarm` only, where it is known.
     public let phase: Phase?
+    /// Set in a run under load only.
+    public private(set) var timing: Timing?
 
     /// `message` gets shared, so take an error's from ``shareableText(of:)``. A long one is cut.
     public init(id: String, kind: Kind, message: String, phase: Phase? = nil) {
@@ -87,6 +92,7 @@ extension SampleRecord: SpecDecodable {
         latencySeconds = try fields.take("latency_s").seconds()
         backendNative = try fields.take("backend_native").nullable?.decode()
         phase = try fields.takeIfPresent("phase")?.choice()
+        timing = try fields.takeIfPresent("timing")?.decode()
     }
 }
 
@@ -96,6 +102,7 @@ extension ErrorRecord: SpecDecodable {
         kind = try fields.take("kind").choice()
         message = try fields.take("message").text(upTo: Limits.messageCharacters)
         phase = try fields.takeIfPresent("phase")?.choice()
+        timing = try fields.takeIfPresent("timing")?.decode()
     }
 }
 
@@ -109,6 +116,7 @@ extension Outcome: SpecEncodable {
                 ("type", "sample"),
             ]
             if let phase = record.phase { members.insert(("phase", .string(phase.rawValue)), at: 3) }
+            if let timing = record.timing { members.insert(("timing", timing.json), at: members.count - 1) }
             return .object(JSONObject(members))
         case .error(let record):
             var members: [JSONObject.Element] = [
@@ -116,6 +124,7 @@ extension Outcome: SpecEncodable {
                 ("message", .string(record.message)), ("type", "error"),
             ]
             if let phase = record.phase { members.insert(("phase", .string(phase.rawValue)), at: 3) }
+            if let timing = record.timing { members.insert(("timing", timing.json), at: members.count - 1) }
             return .object(JSONObject(members))
         }
     }

@@ -68,6 +68,7 @@ def score_pairs(
             terms=term_counts,
             answered=None,
             latency_s=None if output is None else latency_s,
+            timing=None,
             backend_native=None,
             stream=None,
             duration_s=duration_s,

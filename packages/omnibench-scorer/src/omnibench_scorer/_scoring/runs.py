@@ -102,6 +102,7 @@ def _scored(
         terms=terms,
         answered=answered,
         latency_s=done.latency_s if done else None,
+        timing=record.timing or None,
         backend_native=done.backend_native if done else None,
         stream=(done.stream or None) if done else None,
         duration_s=clip.duration_s if clip else None,

@@ -127,6 +127,15 @@ class Shard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     count: Annotated[int, Meta(ge=1, le=1000000)]
 
 
+class Load(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Calls were made at the same time. One of the two fields is null.
+    """
+
+    concurrency: Annotated[int, Meta(ge=1, le=100000)] | None
+    rate: Annotated[float, Meta(ge=0.001, le=1000000.0)] | None
+
+
 class RunProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     How a run was conducted, apart from its identity.
@@ -136,6 +145,19 @@ class RunProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     all_cold: bool
     stream: Literal["real_time", "fast_forward"] | None
     shard: Shard | None
+    load: Load | None
+
+
+class Timing(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    When a call under load was made, in seconds since the load began.
+    """
+
+    due_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
+    start_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
+    end_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
+    lag_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
+    resumed: bool
 
 
 StageSeconds: TypeAlias = Annotated[

@@ -320,6 +320,7 @@ class ScoredSample(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     terms: TermCounts | None
     answered: bool | None
     latency_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    timing: common_schema.Timing | None
     backend_native: common_schema.BackendNative | None
     stream: common_schema.StreamLog | None
     duration_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None

@@ -34,6 +34,7 @@ class SampleRecord(
     backend_native: common_schema.BackendNative | None
     phase: common_schema.Phase | UnsetType = UNSET
     stream: common_schema.StreamLog | UnsetType = UNSET
+    timing: common_schema.Timing | UnsetType = UNSET
 
 
 class ErrorRecord(
@@ -44,9 +45,10 @@ class ErrorRecord(
     """
 
     id: Annotated[str, Meta(max_length=1000, min_length=1)]
-    kind: Literal["exception", "invalid_output", "bad_input", "crash", "timeout"]
+    kind: Literal["exception", "invalid_output", "bad_input", "crash", "timeout", "refused"]
     message: Annotated[str, Meta(max_length=2000)]
     phase: common_schema.Phase | UnsetType = UNSET
+    timing: common_schema.Timing | UnsetType = UNSET
 
 
 class Footer(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="type", tag="footer"):
