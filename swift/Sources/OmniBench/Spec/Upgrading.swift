@@ -6,7 +6,9 @@ let earlierSchemaVersions = ["0.1.0"]
 private let addedFields: [String: [[String]]] = [
     "audio": [["language"], ["tags"]],
     "prompt": [["messages"], ["max_tokens"], ["tags"]],
-    "header": [["label"], ["run_profile", "load"], ["run_profile", "stream"], ["identity", "backend", "settings"]],
+    "header": [
+        ["label"], ["run_profile", "load"], ["run_profile", "stream"], ["identity", "backend", "settings"],
+    ],
     "sample": ["first_answer_s", "reasoning_tokens", "finish_reason", "gaps"].map { ["backend_native", $0] },
     "footer": [["resources", "cpu_s"], ["resources", "others_cpu_share"]],
 ]
