@@ -55,6 +55,8 @@ def run_options(plan: Plan, batcher: Batcher) -> RunOptions:
     return RunOptions(
         warmup=plan.warmup,
         all_cold=plan.all_cold,
+        stream=plan.stream,
+        fast_forward=plan.fast_forward,
         shard=plan.shard,
         resume=plan.resume,
         retry_errors=plan.retry_errors,

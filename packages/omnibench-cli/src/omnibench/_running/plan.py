@@ -9,15 +9,24 @@ from msgspec import Meta, Struct
 from omnibench_producer import (
     AsyncChatGenerator,
     AsyncGenerator,
+    AsyncStreamingTranscriber,
     AsyncTranscriber,
     ChatGenerator,
     Generator,
+    StreamingTranscriber,
     Transcriber,
 )
 from omnibench_spec import Hardware, InputError, checked_label
 
 Host: TypeAlias = (
-    Transcriber | Generator | ChatGenerator | AsyncTranscriber | AsyncGenerator | AsyncChatGenerator
+    StreamingTranscriber
+    | AsyncStreamingTranscriber
+    | Transcriber
+    | Generator
+    | ChatGenerator
+    | AsyncTranscriber
+    | AsyncGenerator
+    | AsyncChatGenerator
 )
 
 
@@ -35,6 +44,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     label: str | None = None
     warmup: Annotated[int, Meta(ge=0)] = 1
     all_cold: bool = False
+    stream: bool = False
+    fast_forward: bool = False
     timeout: Annotated[float, Meta(gt=0)] | None = None
     shard: tuple[int, int] | None = None
     resume: bool = False

@@ -1,5 +1,6 @@
 """CMU PocketSphinx with the English model that its package carries: no download."""
 
+import contextlib
 from importlib.metadata import version
 
 from pocketsphinx import Decoder
@@ -38,11 +39,35 @@ class Pocketsphinx:
     def transcribe(self, audio: Audio, language: str, task: Task) -> Transcript:
         if not audio.pcm:
             return Transcript(text="")
-        self._decoder.reinit_feat()  # its noise and level estimates would carry over from the last clip
-        self._decoder.start_utt()
-        try:
+        with contextlib.closing(_Utterance(self._decoder)) as utterance:
             self._decoder.process_raw(audio.pcm, full_utt=True)
-        finally:
+            return utterance.finish()
+
+    def open_stream(self, language: str, task: Task) -> "_Utterance":
+        return _Utterance(self._decoder)
+
+
+class _Utterance:
+    """One clip in the decoder. Its later passes, `fwdflat` and `bestpath`, run when the clip ends."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        decoder.reinit_feat()  # its noise and level estimates would carry over from the last clip
+        decoder.start_utt()
+        self._decoder, self._is_open = decoder, True
+
+    def feed(self, pcm: bytes) -> str:
+        self._decoder.process_raw(pcm)
+        return self._text()
+
+    def finish(self) -> Transcript:
+        self.close()
+        return Transcript(text=self._text())
+
+    def close(self) -> None:
+        if self._is_open:
+            self._is_open = False
             self._decoder.end_utt()
+
+    def _text(self) -> str:
         hypothesis = self._decoder.hyp()
-        return Transcript(text=hypothesis.hypstr if hypothesis else "")
+        return str(hypothesis.hypstr) if hypothesis else ""

@@ -86,6 +86,10 @@ host_options = _options.together(
         help="Unrecorded first calls.",
     ),
     click.option("--all-cold", is_flag=True, help="Reset the cache before every sample."),
+    click.option("--stream", is_flag=True, help="Feed each clip in chunks of 100 ms, at the pace of speech."),
+    click.option(
+        "--fast-forward", is_flag=True, help="Stream without waiting for the audio. Not for servers."
+    ),
     click.option(
         "--timeout",
         type=click.FloatRange(min=0, min_open=True),
