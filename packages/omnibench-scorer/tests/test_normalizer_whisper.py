@@ -1,9 +1,11 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
 
+from omnibench_scorer import is_outdated, rescore, score_pairs
 from omnibench_scorer._normalizers import make_normalizer
 
 # Whatever a rule of the library looks at, and some words that none does.
@@ -44,3 +46,29 @@ def test_other_languages_equal_the_basic_normalizer(language, split_letters):
 
 def test_digits_that_crash_the_library_are_kept():
     assert "".join(make_normalizer("whisper", "en").words("7" * 5000)) == "7" * 5000
+
+
+@pytest.mark.parametrize(
+    ("language", "ref", "hyp", "wrong", "total"),
+    [
+        ("ja", "今日は晴れです。", "今日 は 雨です", 2, 7),
+        ("zh-TW", "打開WiFi", "打开 wifi", 1, 6),
+        ("th", "ไปมา", "ไป นา", 1, 4),
+        ("km", "កខ គ", "កខង", 1, 3),
+        ("ko", "가 나", "가나", 1, 3),
+    ],
+)
+def test_cer_counts_spaces_only_where_the_script_has_them(language, ref, hyp, wrong, total):
+    cer = score_pairs([(ref, hyp)], language=language, normalizer="whisper").accuracy.cer
+    assert (cer.errors, cer.total) == (wrong, total)
+
+
+@pytest.mark.parametrize(
+    ("language", "today"), [("en", "whisper.v1"), ("de", "whisper.v1"), ("ja", "whisper.v2")]
+)
+def test_only_results_in_unspaced_scripts_are_outdated(language, today):
+    pairs = [("a b", "a c")]
+    result = score_pairs(pairs, language=language, normalizer="whisper")
+    stored = replace(result, scoring=replace(result.scoring, normalizer="whisper.v1"))
+    assert is_outdated(stored) == (today != "whisper.v1")
+    assert rescore(stored, pairs).scoring.normalizer == today

@@ -177,6 +177,7 @@ def test_goldens_freeze_every_id(tmp_path):
     if not goldens.is_dir():
         pytest.skip("the goldens are not part of this package")
     subprocess.run([sys.executable, goldens / "generate.py", tmp_path], check=True)
-    for name in NORMALIZERS:
-        file = f"{make_normalizer(name, 'en').id}.jsonl"
-        assert (tmp_path / file).read_bytes() == (goldens / file).read_bytes()
+    made, frozen = (
+        {f.name: f.read_bytes() for f in folder.glob("*.jsonl")} for folder in (tmp_path, goldens)
+    )
+    assert made == frozen

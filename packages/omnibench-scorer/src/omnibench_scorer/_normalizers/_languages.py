@@ -15,7 +15,7 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-UNSPACED_LANGUAGES = word_set("zh yue ja th lo my km bo dz")
+UNSPACED_LANGUAGES = word_set("zh yue ja th lo my km bo dz ii shn mnw ksw tdd khb nod tts ryu")
 
 DECIMAL_COMMA_LANGUAGES = word_set(
     "af az be bg bs ca cs da de el es et eu fi fr gl hr hu hy id is it ka kk ky lt lv mk nl no pl pt ro ru "

@@ -6,7 +6,7 @@ that each distinct piece is worked on once.
 
 import re
 
-from ._languages import word_set
+from ._languages import UNSPACED_LANGUAGES, word_set
 from ._memo import Memo
 from ._unicode import break_mark_runs
 
@@ -29,9 +29,10 @@ _MAX_PIECE_CHARS = 1000
 class _Whisper:
     id = "whisper.v1"
     joins = None
+    _space = " "
 
     def characters(self, words: list[str]) -> str:
-        return " ".join(words)
+        return self._space.join(words)
 
 
 class BasicWhisperNormalizer(_Whisper):
@@ -40,6 +41,9 @@ class BasicWhisperNormalizer(_Whisper):
     def __init__(self, language: str) -> None:
         from whisper_normalizer.basic import BasicTextNormalizer
 
+        if language in UNSPACED_LANGUAGES:
+            # Only here does CER differ from v1's, so results in other languages keep their id and still compare.
+            self.id, self._space = "whisper.v2", ""
         self._token: Memo[str, str] = Memo(
             BasicTextNormalizer(split_letters=language in _SPLIT_INTO_CHARACTERS)
         )
