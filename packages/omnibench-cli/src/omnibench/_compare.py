@@ -64,7 +64,7 @@ def compare(
 ) -> Compared:
     """Run several set-ups over `target` in turns, and pick the fastest that is as good as the most accurate.
 
-    `vary` gives values for `adapter`, `model` or a setting, and every combination is a set-up. `setups` is a TOML
+    `vary` gives values for `adapter`, `model`, `stream` or a setting, and every combination is a set-up. `setups` is a TOML
     file or a list. The first set-up is the baseline. The limits are as for `diff`, and the rest as for `bench`.
     """
     scorer.check_normalizer(normalizer)
@@ -78,6 +78,7 @@ def compare(
         adapter=adapter,
         model=None if model is None else os.fspath(model),
         backend=backend,
+        stream=stream or fast_forward,
         settings=dict(settings or {}),
         hardware=dict(hardware or {}),
     )
@@ -94,8 +95,7 @@ def compare(
             **fields,
             warmup=warmup,
             all_cold=all_cold,
-            stream=stream,
-            fast_forward=fast_forward,
+            fast_forward=fast_forward and bool(setup.stream),
             timeout=timeout,
             resume=True,
             retry_errors=retry_errors,

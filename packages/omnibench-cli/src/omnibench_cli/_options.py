@@ -99,6 +99,6 @@ gates = together(
         "--ignore",
         multiple=True,
         metavar="GATE",
-        help="Turn off a gate: terms, runaway, truncated, silence or answers.",
+        help="Turn off a gate: terms, runaway, truncated, silence, revisions or answers.",
     ),
 )

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ._comparing.verdict import FIGURE_TITLES
     from ._jiwer_transform import jiwer_transform
     from ._metrics.edits import RunningRate, word_edits
+    from ._metrics.streaming import TextStep, clip_figures, text_steps
     from ._metrics.terms import terms_in
     from ._scoring.pairs import score_pairs
     from ._scoring.references import ReferenceSet, reference_set
@@ -39,6 +40,7 @@ else:
         "._comparing.verdict": "FIGURE_TITLES",
         "._jiwer_transform": "jiwer_transform",
         "._metrics.edits": "RunningRate word_edits",
+        "._metrics.streaming": "TextStep clip_figures text_steps",
         "._metrics.terms": "terms_in",
         "._scoring.pairs": "score_pairs",
         "._scoring.references": "ReferenceSet reference_set",
@@ -68,6 +70,7 @@ __all__ = [
     "RunningRate",
     "ScoredWith",
     "SetupRuns",
+    "TextStep",
     "Turn",
     "__version__",
     "align",
@@ -75,6 +78,7 @@ __all__ = [
     "alignments",
     "check_limits",
     "check_normalizer",
+    "clip_figures",
     "comparable_groups",
     "compare",
     "confusions",
@@ -91,6 +95,7 @@ __all__ = [
     "score_pairs",
     "telling_samples",
     "terms_in",
+    "text_steps",
     "unsettled",
     "unshared_conditions",
     "word_edits",

@@ -22,7 +22,11 @@ from .._inputs import StrPath
 from .._sharing import addresses_in, label_of
 
 MOST_SETUPS = 64
-_EXAMPLE = "Write a [[setups]] table for each, with any of label, adapter, model, backend, python, settings and hardware."
+_OWN_FIELDS = ("adapter", "model", "stream")
+_EXAMPLE = (
+    "Write a [[setups]] table for each, with any of label, adapter, model, backend, python, stream, settings and "
+    "hardware."
+)
 
 
 class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -36,6 +40,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     model: str | None = None
     backend: str | None = None
     python: str | None = None
+    stream: bool | None = None
     settings: dict[str, Any] = {}
     hardware: dict[str, Any] = {}
 
@@ -105,8 +110,8 @@ def _interpreter(python: str | None, folder: Path) -> str | None:
 
 def _combined(base: Setup, setup: Setup, values: Mapping[str, Any]) -> Setup:
     fields = {name: value for name, value in asdict(setup).items() if value is not None}
-    fields |= {name: values[name] for name in ("adapter", "model") if name in values}
-    settings = {key: value for key, value in values.items() if key not in ("adapter", "model")}
+    fields |= {name: values[name] for name in _OWN_FIELDS if name in values}
+    settings = {key: value for key, value in values.items() if key not in _OWN_FIELDS}
     fields |= {
         "settings": base.settings | setup.settings | settings,
         "hardware": base.hardware | setup.hardware,
@@ -115,7 +120,8 @@ def _combined(base: Setup, setup: Setup, values: Mapping[str, Any]) -> Setup:
 
 
 def _own_choices(setup: Setup) -> dict[str, object]:
-    return {name: value for name in ("adapter", "model") if (value := getattr(setup, name))} | setup.settings
+    own = {name: getattr(setup, name) for name in _OWN_FIELDS}
+    return {name: value for name, value in own.items() if value not in (None, "")} | setup.settings
 
 
 def _describe(choices: Mapping[str, object], number: int) -> str:

@@ -1,6 +1,6 @@
 """A comparison for people: one table, the pick, and what to read with care."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from omnibench_spec import ComparedSetup, Comparison, Result
 
@@ -11,7 +11,11 @@ from .standings import (
     CPU,
     DECODE,
     DISTANCE,
+    FINAL,
+    FIRST_TEXT,
+    LATENCY,
     MEMORY,
+    REVISIONS,
     RTFX,
     TTFT,
     WARM_TTFT,
@@ -112,9 +116,15 @@ def _faster_but_unproven(comparison: Comparison, pick: ComparedSetup) -> Iterato
             yield Field("Open", f"{setup.label} took less time, but its outputs differ. {advice}")
 
 
+def compared_figures(results: Sequence[Result]) -> list[Figure]:
+    """The ratio of times stands for latency. Beside streams it stays, as a whole clip's wait for the final text."""
+    figures = measured(results)
+    return [figure for figure in figures if figure is not LATENCY or FINAL in figures]
+
+
 def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
     setups = [setup for setup in comparison.setups if setup.label in results]
-    figures = measured(list(results.values()))
+    figures = compared_figures(list(results.values()))
 
     def figure_columns(*wanted: Figure) -> dict[str, list[str]]:
         return {
@@ -130,7 +140,7 @@ def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
         "Quality": against_baseline(lambda setup: _verdict(setup, results[setup.label])),
         "Time": list(map(time_ratio, setups)),
         "Speed": against_baseline(lambda setup: setup.speed_verdict),
-        **figure_columns(RTFX, TTFT, WARM_TTFT, DECODE, MEMORY, CPU),
+        **figure_columns(RTFX, FINAL, LATENCY, FIRST_TEXT, REVISIONS, TTFT, WARM_TTFT, DECODE, MEMORY, CPU),
     }
     return Table(list(columns), list(zip(*columns.values(), strict=True)), indent=0)
 

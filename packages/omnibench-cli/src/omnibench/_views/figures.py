@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from omnibench_spec import Backend, Causes, CausesDelta, Hardware, Model, Os
+from omnibench_spec import Backend, Causes, CausesDelta, Hardware, Model, Os, Percentiles
 
 UNKNOWN = "–"
 
@@ -38,6 +38,10 @@ def seconds(value: float | None) -> str:
         return "{} min {} s".format(*divmod(round(value), 60))
     scale, unit = (1, " s") if value >= 0.9995 else (1e3, " ms") if value >= 9.995e-4 else (1e6, " µs")
     return number(value * scale, unit)
+
+
+def spread(times: Percentiles) -> str:
+    return f"median {seconds(times.p50)}, p90 {seconds(times.p90)}, p99 {seconds(times.p99)}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -16,7 +16,7 @@ _CONTEXT_CHARS = 30
 _PARTED_CHARS = 40
 _MOST_CHANGES = 4
 _MOST_GROUPS = 12
-_ALWAYS_SHOWN = ("terms", "runaway", "truncated", "silence", "answers")
+_ALWAYS_SHOWN = ("terms", "runaway", "truncated", "silence", "revisions", "answers")
 _OUTCOMES = {"worse": ", worse", "unsure": ", perhaps worse", "level": "", "better": ", better"}
 
 NOISE_UNMEASURED = (

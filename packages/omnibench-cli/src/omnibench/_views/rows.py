@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from omnibench_scorer import ReferenceSet, word_edits
+from omnibench_scorer import ReferenceSet, clip_figures, word_edits
 from omnibench_spec import Result, ScoredSample
 
 _REPORTED = ("ttft_s", "prefill_s", "decode_s", "prompt_tokens", "generated_tokens", "reused_tokens")
@@ -17,6 +17,7 @@ def sample_rows(result: Result, references: ReferenceSet | None) -> list[dict[st
     rows = [
         {"id": sample.id, "ref": texts.get(sample.id), "hyp": sample.text, "error": sample.error}
         | details(sample)
+        | (clip_figures(sample) if result.streaming else {})
         | _stage_times(sample, stages)
         for sample in result.samples
     ]

@@ -14,6 +14,7 @@ from .standings import (
     CPU,
     DISTANCE_NOTE,
     FIGURES,
+    STREAMING,
     WER,
     Figure,
     group_details,
@@ -30,8 +31,9 @@ _SAVED = "Saved (UTC)"
 _FIELDS = (
     *("id", "saved", "state", "failed", "findings", "model", "setup", "hardware", "task", "samples"),
     *("dataset_sha256", "references_sha256", "normalizer", "wer_ci95_low", "wer_ci95_high"),
-    *(figure.key for figure in FIGURES if figure is not CPU),
+    *(figure.key for figure in FIGURES if figure not in (CPU, *STREAMING)),
     *("label", CPU.key),
+    *(figure.key for figure in STREAMING),
 )
 
 

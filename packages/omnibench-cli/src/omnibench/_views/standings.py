@@ -9,6 +9,7 @@ import msgspec
 from omnibench_spec import Identity, Result
 
 from .figures import backend_name, counted, machine_name, number, percent, seconds
+from .streaming import stream_mode
 
 
 class Figure(msgspec.Struct, frozen=True):
@@ -50,6 +51,15 @@ TTFT = Figure("ttft_p50_s", "TTFT p50", "speed.ttft_s.p50", seconds, "low")
 WARM_TTFT = Figure("warm_ttft_s", "Warm TTFT", "cache.warm_ttft_s", seconds, "low")
 MEMORY = Figure("peak_memory_mb", "Memory", "resources.peak_memory_mb", lambda mb: number(mb, " MiB"), "low")
 CPU = Figure("cpu_s", "CPU time", "resources.cpu_s", seconds, "low")
+FINAL = Figure("final_p50_s", "Final p50", "streaming.final_s.p50", seconds, "low")
+FIRST_TEXT = Figure("first_text_p50_s", "First text p50", "streaming.first_text_s.p50", seconds, "low")
+REVISIONS = Figure("revision_rate", "Revisions", "streaming.revision_rate", lambda r: percent(r, 0), "low")
+STREAMING = (
+    FINAL,
+    FIRST_TEXT,
+    REVISIONS,
+    Figure("lag_p50_s", "Lag p50", "streaming.lag_s.p50", seconds, "low"),
+)
 
 FIGURES = (
     WER,
@@ -59,6 +69,7 @@ FIGURES = (
     Figure("agreement", "Agreement", "consensus.agreement", percent, "high"),
     ANSWERS,
     RTFX,
+    *STREAMING,
     DECODE,
     Figure("prefill_tok_per_s", "Prefill tok/s", "speed.prefill_tok_per_s", number, "high"),
     TTFT,
@@ -74,12 +85,17 @@ DISTANCE_NOTE = "Distance and agreement are measured from the model in use, whic
 
 
 def measured(results: Sequence[Result]) -> list[Figure]:
-    """The figures that any of `results` has. One TTFT over cold and warm samples would describe neither."""
+    """The figures that any of `results` has."""
     return [
         figure
         for figure in FIGURES
-        if any(figure.value(r) is not None and not (figure is TTFT and r.cache) for r in results)
+        if any(figure.value(r) is not None and not _is_superseded(figure, r) for r in results)
     ]
+
+
+def _is_superseded(figure: Figure, result: Result) -> bool:
+    """One TTFT over cold and warm samples would describe neither, and a stream's latency is its `final_s`."""
+    return bool((figure is TTFT and result.cache) or (figure is LATENCY and result.streaming))
 
 
 def interval_of(figure: Figure, result: Result) -> Sequence[float] | None:
@@ -140,6 +156,8 @@ def _setup_name(result: Result, keys: set[str], words: bool) -> str:
     ]
     if result.run_profile and result.run_profile.all_cold:
         parts.append("all cold")
+    if mode := stream_mode(result):
+        parts.append(mode)
     return ", ".join(parts)
 
 

@@ -17,9 +17,11 @@ from .figures import (
     percent,
     percent_range,
     seconds,
+    spread,
     tag_value,
 )
 from .lines import Field, Line, Table, Tone, as_text
+from .streaming import stream_mode, streaming_lines
 
 CAVEATS = {
     "asr.librispeech.slice.en.v1": "One speaker and under three minutes prove a set-up. They do not rank close models."
@@ -55,7 +57,9 @@ def summary(result: Result) -> Iterator[Line]:
             else ""
         )
         yield Field("Answers", f"{percent(answers.accuracy, 1)} hold the expected words{phases}")
-    if result.speed:
+    if result.streaming:
+        yield from streaming_lines(result.streaming)
+    elif result.speed:
         yield from _speed(result.speed)
     if result.resources and result.resources.peak_memory_mb is not None:
         load = "" if result.resources.load_s is None else f", loaded in {seconds(result.resources.load_s)}"
@@ -86,6 +90,7 @@ def _identity(result: Result) -> Iterator[Line]:
         yield Field("Machine", machine_name(identity.hardware, identity.os))
     audio = "" if identity.dataset.audio_s is None else f", {seconds(identity.dataset.audio_s)} of audio"
     control = ", all cold" if result.run_profile and result.run_profile.all_cold else ""
+    control += f", {mode}" if (mode := stream_mode(result)) else ""
     yield Field("Data", f"{identity.task.id}: {counted(identity.dataset.samples, 'sample')}{audio}{control}")
 
 
@@ -166,9 +171,7 @@ def _speed(speed: Speed) -> Iterator[Line]:
         yield Field("Speed", ", ".join(rates))
     for label, times in (("Latency", speed.latency_s), ("TTFT", speed.ttft_s)):
         if times:
-            yield Field(
-                label, f"median {seconds(times.p50)}, p90 {seconds(times.p90)}, p99 {seconds(times.p99)}"
-            )
+            yield Field(label, spread(times))
     if speed.stages:
         longest = sorted(speed.stages.items(), key=lambda stage: -stage[1])[:6]
         yield Field(

@@ -42,7 +42,7 @@ def _alternatives(
     multiple=True,
     callback=_alternatives,
     metavar="KEY=V1,V2",
-    help="Values for adapter, model or a setting. Every combination is a set-up.",
+    help="Values for adapter, model, stream or a setting. Every combination is a set-up.",
 )
 @click.option(
     "--setups", type=_options.PATH, metavar="FILE", help="A TOML file with a [[setups]] table for each."

@@ -173,9 +173,7 @@ def _chosen_gates(
 ) -> list[Gate]:
     gates = [] if max_distance is None else [_gate("max_distance", outputs.distance, max_distance)]
     if max_slowdown is not None:
-        slowdowns: dict[str, float | None] = {"latency": None} | {
-            entry.figure: entry.slowdown for entry in speed
-        }
+        slowdowns = {entry.figure: entry.slowdown for entry in speed} or {"latency": None}
         gates += [_gate(f"max_slowdown.{figure}", value, max_slowdown) for figure, value in slowdowns.items()]
     return gates
 

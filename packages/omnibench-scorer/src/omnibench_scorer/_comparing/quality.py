@@ -17,6 +17,7 @@ from .._metrics.mishaps import (
     suspects,
     was_cut_short,
 )
+from .._metrics.streaming import revisions
 from .._statistics import paired_score, ratio
 
 # Shared among the figures that moved. It is under the promised 5%, as the test is approximate on a few samples.
@@ -66,6 +67,9 @@ _FIGURES = {
     "runaway.within_words": _share_with(ran_away_within_words),
     "truncated": _share_with(was_cut_short),
     "silence": _Figure(lambda result: result.accuracy, _words_in_silence, usual=(0, 0)),
+    "revisions": _Figure(
+        lambda result: result.streaming and result.streaming.revision_rate is not None, revisions
+    ),
     "answers": _Figure(
         lambda result: result.answers, lambda sample: (not sample.answered, 1), counts_right=True
     ),
@@ -97,6 +101,7 @@ def quality_changes(
         name: found
         for name, figure in _FIGURES.items()
         if figure.applies(baseline)
+        and figure.applies(candidate)
         and (found := _measure(_counts(name, *sides[0]), _counts(name, *sides[1]), speakers))
     }
     moved = sum(each.score is not None for each in measured.values())
@@ -156,4 +161,4 @@ def _outcome(measured: _Measured, limit: float) -> Literal["worse", "unsure", "l
     score, rise = measured.score or 0.0, measured.after - measured.before
     if abs(score) > limit:
         return "worse" if score > 0 else "better"
-    return "unsure" if round(rise, 9) > LARGE_FALL else "level"
+    return "unsure" if round(rise, 9) > LARGE_FALL * max(measured.before, 1) else "level"

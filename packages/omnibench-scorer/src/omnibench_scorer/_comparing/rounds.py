@@ -9,7 +9,16 @@ from msgspec import Struct
 from omnibench_spec import Result, TimeRatio
 
 from .._statistics import ratio, student_t
-from .speed_ratios import Figure, SamplePair, Times, like_pairs, mean_seconds, summed, times_by_figure
+from .speed_ratios import (
+    Figure,
+    SamplePair,
+    Times,
+    like_pairs,
+    main_figure,
+    mean_seconds,
+    summed,
+    times_by_figure,
+)
 
 # Whatever a few rounds happen to show, two processes do not repeat their times more closely than this.
 _LEAST_HALF_WIDTH = 0.01
@@ -32,7 +41,7 @@ def time_ratios(
     turns: Sequence[Turn],
     looks: int,
 ) -> list[TimeRatio]:
-    """Latency's ratio, then each other figure's. A side is its folder, and its result of each `repeat`.
+    """The main figure's ratio, then each other's. A side is its folder, and its result of each `repeat`.
 
     The intervals allow for that many `looks` at them.
     """
@@ -45,9 +54,10 @@ def time_ratios(
                 (repeat, pair[0].id)
             ):
                 rounds[repeat, turns[place].round].append(pair)
-    by_figure: dict[Figure, list[Times]] = {"latency": []}
+    main = main_figure(*baseline[1].values(), *candidate[1].values())
+    by_figure: dict[Figure, list[Times]] = {main: []}
     for pairs in rounds.values():
-        for figure, rows in times_by_figure(pairs):
+        for figure, rows in times_by_figure(pairs, main):
             by_figure.setdefault(figure, []).extend([summed(rows)] if rows else [])
     return [_time_ratio(figure, sums, looks) for figure, sums in by_figure.items()]
 

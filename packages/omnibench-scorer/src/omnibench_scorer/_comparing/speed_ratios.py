@@ -8,9 +8,12 @@ from omnibench_spec import Result, ScoredSample, SpeedRatio
 
 from .._metrics.cache import extra_cold_ids, is_true_cold, is_true_warm, ttft_s
 from .._metrics.speed import Work, decode_work, first_token_s, prefill_work
+from .._metrics.streaming import first_text_s
 from .._statistics import ratio
 
-Figure: TypeAlias = Literal["latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode"]
+Figure: TypeAlias = Literal[
+    "latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode", "final", "first_text"
+]
 SamplePair: TypeAlias = tuple[ScoredSample, ScoredSample]
 Times: TypeAlias = tuple[float, float, float, float]
 """The baseline's seconds and amount of work, then the candidate's."""
@@ -28,6 +31,16 @@ _FIGURES: dict[Figure, Callable[[ScoredSample], Work | None]] = {
     "prefill": prefill_work,
     "decode": decode_work,
 }
+# A whole clip is handed over when it ends, so its latency is its wait for the final text.
+_STREAMED_FIGURES: dict[Figure, Callable[[ScoredSample], Work | None]] = {
+    "final": _FIGURES["latency"],
+    "first_text": lambda sample: _once(first_text_s(sample)),
+}
+
+
+def main_figure(*sides: Result) -> Figure:
+    """The figure that stands for speed as a whole."""
+    return "final" if any(side.run_profile and side.run_profile.stream for side in sides) else "latency"
 
 
 def speed_ratios(baseline: Result, candidate: Result) -> list[SpeedRatio]:
@@ -36,7 +49,7 @@ def speed_ratios(baseline: Result, candidate: Result) -> list[SpeedRatio]:
     None has an interval, since one run on each side says nothing of the machine's noise.
     """
     ratios = []
-    for figure, rows in times_by_figure(like_pairs(baseline, candidate)):
+    for figure, rows in times_by_figure(like_pairs(baseline, candidate), main_figure(baseline, candidate)):
         baseline_s, candidate_s = mean_seconds(summed(rows))
         slowdown = ratio(candidate_s, baseline_s)
         ratios.append(
@@ -71,11 +84,11 @@ def like_pairs(baseline: Result, candidate: Result) -> list[SamplePair]:
     ]
 
 
-def times_by_figure(pairs: Sequence[SamplePair]) -> Iterator[tuple[Figure, list[Times]]]:
+def times_by_figure(pairs: Sequence[SamplePair], main: Figure) -> Iterator[tuple[Figure, list[Times]]]:
     """Each figure that either side has, with the times of the samples for which both have it."""
     reporting = [(b, c) for b, c in pairs if b.backend_native or c.backend_native]
-    for figure, work in _FIGURES.items():
-        both = [(work(b), work(c)) for b, c in (pairs if figure == "latency" else reporting)]
+    for figure, work in (_STREAMED_FIGURES if main == "final" else _FIGURES).items():
+        both = [(work(b), work(c)) for b, c in (pairs if main in (figure, "final") else reporting)]
         if any(b or c for b, c in both):
             yield figure, [(*b, *c) for b, c in both if b and c]
 

@@ -20,6 +20,7 @@ FIGURE_TITLES = {
     "runaway.within_words": "outputs that run away within a word",
     "truncated": "truncated outputs",
     "silence": "words in silence",
+    "revisions": "revised words",
     "answers": "right answers",
 }
 CAUSE_TITLES = {

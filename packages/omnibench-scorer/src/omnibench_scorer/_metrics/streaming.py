@@ -22,6 +22,10 @@ class TextStep(Struct, frozen=True, kw_only=True):
     text: str
     erased: int
 
+    @property
+    def words(self) -> int:
+        return len(split_unspaced(self.text))
+
 
 def text_steps(sample: ScoredSample) -> Iterator[TextStep]:
     """Each partial text of a clip that finished, then its final text. Times are from the start of the audio."""
@@ -56,12 +60,26 @@ def first_text_s(sample: ScoredSample) -> float | None:
     return next((step.at_s for step in text_steps(sample) if step.text.strip()), None)
 
 
-def chunk_lags(sample: ScoredSample) -> list[tuple[float, float]]:
+def _chunk_lags(sample: ScoredSample) -> list[tuple[float, float]]:
     """When each chunk was due, and how much later the host was done with it. A host that queues does not tell."""
     if sample.stream is None or sample.stream.queued:
         return []
     dues = (min((k + 1) / CHUNKS_PER_S, sample.duration_s or 0) for k in range(len(sample.stream.fed_s)))
     return [(due_s, max(fed_s - due_s, 0)) for due_s, fed_s in zip(dues, sample.stream.fed_s, strict=True)]
+
+
+def _worst_lag_s(sample: ScoredSample) -> float | None:
+    return max((lag_s for _, lag_s in _chunk_lags(sample)), default=None)
+
+
+def clip_figures(sample: ScoredSample) -> dict[str, float | None]:
+    """One clip's part in each of the figures."""
+    return {
+        "final_s": sample.latency_s,
+        "first_text_s": first_text_s(sample),
+        "erased_words": revisions(sample)[0] if sample.stream else None,
+        "lag_s": _worst_lag_s(sample),
+    }
 
 
 def fell_behind(sample: ScoredSample) -> bool:
@@ -72,7 +90,7 @@ def fell_behind(sample: ScoredSample) -> bool:
     """
     if sample.stream is None or sample.latency_s is None or sample.duration_s is None:
         return False
-    if lags := chunk_lags(sample):
+    if lags := _chunk_lags(sample):
         fed_s = sample.stream.fed_s
         work_s = [fed - max(due, free) for (due, _), fed, free in zip(lags, fed_s, [0, *fed_s], strict=False)]
         return any(math.fsum(part) > len(part) / CHUNKS_PER_S for part in (work_s, work_s[-_LAST_CHUNKS:]))
@@ -91,5 +109,5 @@ def streaming_block(samples: Sequence[ScoredSample]) -> Streaming | None:
         final_s=final,
         first_text_s=percentiles([at_s for at_s in map(first_text_s, done) if at_s is not None]),
         revision_rate=ratio(erased, words) if has_partials else None,
-        lag_s=percentiles([max(lag_s for _, lag_s in lags) for lags in map(chunk_lags, done) if lags]),
+        lag_s=percentiles([lag_s for lag_s in map(_worst_lag_s, done) if lag_s is not None]),
     )

@@ -101,8 +101,8 @@ class QualityChange(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     """
 
     figure: Annotated[str, Meta(max_length=1000)]
-    baseline: Annotated[float, Meta(ge=0.0, le=1.0)] | None
-    candidate: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+    baseline: Annotated[float, Meta(ge=0.0)] | None
+    candidate: Annotated[float, Meta(ge=0.0)] | None
     outcome: Literal["worse", "unsure", "level", "better"]
     ignored: bool
 
@@ -135,7 +135,7 @@ class SpeedRatio(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     One figure, over the samples for which both sides have it.
     """
 
-    figure: Literal["latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode"]
+    figure: Literal["latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode", "final", "first_text"]
     samples: Annotated[int, Meta(ge=0)]
     baseline_s: Annotated[float, Meta(ge=0.0)] | None
     candidate_s: Annotated[float, Meta(ge=0.0)] | None

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from omnibench_scorer import comparable_groups, diff, pareto_front, unshared_conditions
 from omnibench_spec import ComparedSetup, Comparison, InputError, ParityReport, Result
 
-from ..comparison import time_ratio
+from ..comparison import compared_figures, time_ratio
 from ..figures import run_name
 from ..parity import divergence_pieces, parity_figures, parting_place, setup_changes
 from ..standings import (
@@ -16,6 +16,7 @@ from ..standings import (
     CPU,
     DECODE,
     DISTANCE,
+    FINAL,
     LATENCY,
     RTFX,
     WARM_TTFT,
@@ -36,6 +37,7 @@ _AXES = {
     RTFX: "Times real time (higher is faster)",
     WARM_TTFT: "Warm time to first token (lower is faster)",
     DECODE: "Decode tokens a second (higher is faster)",
+    FINAL: "Median wait for the final text (lower is faster)",
     LATENCY: "Median latency (lower is faster)",
 }
 
@@ -78,7 +80,11 @@ def _group(entries: Sequence[Entry], parities: dict[int, Parity]) -> Group:
     ranked = [entry for entry in entries if entry.result.complete and entry.result.counts.ok]
     quality = _shared(ranked, WER, DISTANCE, ANSWERS)
     # Times that came with text pairs may be from any two machines.
-    speed = _shared(ranked, RTFX, WARM_TTFT, DECODE, LATENCY) if entries[0].result.identity.hardware else None
+    speed = (
+        _shared(ranked, RTFX, WARM_TTFT, DECODE, FINAL, LATENCY)
+        if entries[0].result.identity.hardware
+        else None
+    )
     front, chart = [], None
     if quality and speed:
         places = pareto_front([(speed.cost(entry.result), quality.cost(entry.result)) for entry in ranked])
@@ -113,7 +119,7 @@ def _group_in_turns(entries: Sequence[Entry], comparison: Comparison, parities: 
         )
     return Group(
         entries=entries,
-        figures=[figure for figure in measured([entry.result for entry in entries]) if figure is not LATENCY],
+        figures=compared_figures([entry.result for entry in entries]),
         leaders=[],
         front=front,
         chart=chart,

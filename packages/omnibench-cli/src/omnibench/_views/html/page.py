@@ -21,6 +21,7 @@ from .answer import answer
 from .comparison import group_entries
 from .entries import Entry
 from .samples import Clip, sample_table
+from .timeline import timeline
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _OPENING = b"<!doctype html>\n<!-- omnibench report -->\n"
@@ -55,6 +56,7 @@ def _render(
         say=figures,
         standings=standings,
         charts=charts,
+        timeline=timeline,
         comparing=comparing,
         noise_unmeasured=NOISE_UNMEASURED,
         caveats=CAVEATS,
