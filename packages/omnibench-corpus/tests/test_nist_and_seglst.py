@@ -38,7 +38,8 @@ def test_words_whose_middle_lies_in_an_ignored_span_are_dropped(read):
     assert texts(read(ref, "1\n00:00:00,000 --> 00:00:06,000\na x b\n", ("stm", "srt"))) == [
         ("r", "a b", "a b")
     ]
-    assert "ignored spans" in read(ref, "r\ta x b\n", ("stm", "txt")).unused
+    with pytest.raises(InputError, match="has no times to tell which words were said there"):
+        read(ref, "r\ta x b\n", ("stm", "txt"))
 
 
 def test_a_recording_that_a_ctm_lacks_is_deleted_and_named(read):

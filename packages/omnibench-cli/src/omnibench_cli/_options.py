@@ -99,6 +99,7 @@ gates = together(
         "--ignore",
         multiple=True,
         metavar="GATE",
-        help="Turn off a gate: terms, runaway, truncated, silence, revisions or answers.",
+        help="Turn off a gate: terms, runaway, truncated, silence, punctuation, casing, speaker_attributed, "
+        "revisions or answers.",
     ),
 )

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ._comparing.verdict import FIGURE_TITLES
     from ._jiwer_transform import jiwer_transform
     from ._metrics.edits import RunningRate, word_edits
+    from ._metrics.speakers import speaker_counts
     from ._metrics.streaming import TextStep, clip_figures, text_steps
     from ._metrics.terms import terms_in
     from ._scoring.pairs import score_pairs
@@ -40,6 +41,7 @@ else:
         "._comparing.verdict": "FIGURE_TITLES",
         "._jiwer_transform": "jiwer_transform",
         "._metrics.edits": "RunningRate word_edits",
+        "._metrics.speakers": "speaker_counts",
         "._metrics.streaming": "TextStep clip_figures text_steps",
         "._metrics.terms": "terms_in",
         "._scoring.pairs": "score_pairs",
@@ -93,6 +95,7 @@ __all__ = [
     "sample_errors",
     "score",
     "score_pairs",
+    "speaker_counts",
     "telling_samples",
     "terms_in",
     "text_steps",

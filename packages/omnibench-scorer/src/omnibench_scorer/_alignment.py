@@ -69,14 +69,18 @@ def align(
 def align_outputs(
     result: Result, baseline: str | None, candidate: str | None, sample_id: str | None = None
 ) -> list[AlignedWord]:
-    """The alignment of a divergence's two outputs, under the rules that scored that sample of `result`."""
-    rules = normalizer_of(result)
+    """The alignment of a divergence's two outputs, under the rules that scored that sample of `result`.
+
+    If they have the same words under those rules, they are aligned as they are written.
+    """
+    rules, as_written = normalizer_of(result), [(exact_words(baseline or ""), exact_words(candidate or ""))]
     if rules is None:
-        return _aligned([(exact_words(baseline or ""), exact_words(candidate or ""))])
+        return _aligned(as_written)
     at = bisect_left(result.samples, sample_id or "", key=lambda sample: sample.id)
     for sample in result.samples[at : at + 1]:
         rules = rules.in_language(sample.language if sample.id == sample_id else None)
-    return _aligned(_compared_words(rules, baseline or "", candidate or ""))
+    steps = _aligned(_compared_words(rules, baseline or "", candidate or ""))
+    return steps if any(step.kind != "equal" for step in steps) else _aligned(as_written)
 
 
 def alignments(

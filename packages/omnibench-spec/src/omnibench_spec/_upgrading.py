@@ -38,6 +38,8 @@ _ADDED_FIELDS = {
         *(f"samples.*.{field}" for field in ("terms", "language", "tags")),
         "breakdowns.tags",
         *("run_profile.load", "samples.*.timing"),
+        *(f"accuracy.{field}" for field in ("punctuation", "casing", "speaker_attributed")),
+        *(f"samples.*.{field}" for field in ("punctuation", "casing", "speakers")),
         *(f"samples.*.backend_native.{field}" for field in _NATIVE_FIELDS),
         *(f"speed.{field}" for field in ("first_answer_s", "tpot_s", "gap_s", "measured")),
         *("streaming", "run_profile.stream", "samples.*.stream"),

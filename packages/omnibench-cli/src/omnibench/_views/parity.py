@@ -16,7 +16,6 @@ _CONTEXT_CHARS = 30
 _PARTED_CHARS = 40
 _MOST_CHANGES = 4
 _MOST_GROUPS = 12
-_ALWAYS_SHOWN = ("terms", "runaway", "truncated", "silence", "revisions", "answers")
 _OUTCOMES = {"worse": ", worse", "unsure": ", perhaps worse", "level": "", "better": ", better"}
 
 NOISE_UNMEASURED = (
@@ -69,7 +68,7 @@ def parity_figures(report: ParityReport) -> Iterator[tuple[str, str]]:
     if report.answers_delta:
         yield "Answers", _change(report.answers_delta.value, report.answers_delta.ci95)
     for place, change in enumerate(
-        c for c in report.quality or () if c.baseline or c.candidate or c.figure in _ALWAYS_SHOWN
+        c for c in report.quality or () if c.baseline or c.candidate or "." not in c.figure
     ):
         outcome = _OUTCOMES[change.outcome] + (" (not gated)" if change.ignored else "")
         values = f"{percent(change.baseline)} → {percent(change.candidate)}"
@@ -87,6 +86,8 @@ def parity_figures(report: ParityReport) -> Iterator[tuple[str, str]]:
             value = "not measured" if gate.value is None else f"{gate.value:.4g}"
             cause = (
                 "worse beyond chance"
+                if gate.name in FIGURE_TITLES and gate.value is not None
+                else value
                 if gate.name in FIGURE_TITLES
                 else f"{value} against a limit of {gate.limit:g}"
             )
@@ -120,6 +121,8 @@ def divergence_pieces(divergence: Divergence, baseline: Result) -> list[Piece]:
         return [("same", f"{failed} failed")]
     if baseline.scoring.normalizer is None:
         return _parting(divergence, old, new)
+    if old == new:
+        return [("same", "the same words, divided otherwise among the speakers")]
     return word_changes(
         align_outputs(baseline, old, new, divergence.id), context=_CONTEXT_WORDS, most=_MOST_CHANGES
     )
@@ -129,6 +132,8 @@ def parting_place(divergence: Divergence, baseline: Result) -> str:
     """Where two outputs first part, without any of their words."""
     if divergence.position is None:
         return "failed"
+    if divergence.baseline == divergence.candidate:
+        return "in its speakers"
     unit = "character" if baseline.scoring.normalizer is None else "word"
     phases = " against ".join(filter(None, (divergence.baseline_phase, divergence.candidate_phase)))
     return f"at {unit} {divergence.position}" + (f", {phases}" if phases else "")

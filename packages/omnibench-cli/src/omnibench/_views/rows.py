@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from omnibench_scorer import ReferenceSet, clip_figures, word_edits
+from omnibench_scorer import ReferenceSet, clip_figures, speaker_counts, word_edits
 from omnibench_spec import Result, ScoredSample
 
 _REPORTED = ("ttft_s", "prefill_s", "decode_s", "prompt_tokens", "generated_tokens", "reused_tokens")
@@ -48,6 +48,14 @@ def _speech(sample: ScoredSample) -> dict[str, Any]:
         "duration_s": sample.duration_s,
         "latency_s": sample.latency_s,
         "speaker": sample.speaker,
+        **{
+            f"{figure}_{name}": getattr(getattr(sample, figure), name, None)
+            for figure in ("punctuation", "casing")
+            for name in ("errors", "total")
+        },
+        "speaker_attributed_errors": speaker_counts(sample.speakers)[0]
+        if sample.speakers and sample.speakers.mapping
+        else None,
     }
 
 

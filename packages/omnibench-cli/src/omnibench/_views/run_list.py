@@ -11,6 +11,7 @@ from .._store.saved_runs import SavedRun
 from .figures import UNKNOWN, model_name, percent_range, run_name
 from .formats import csv_table, markdown, markdown_table
 from .standings import (
+    BEYOND_WORDS,
     CPU,
     DISTANCE_NOTE,
     FIGURES,
@@ -31,9 +32,9 @@ _SAVED = "Saved (UTC)"
 _FIELDS = (
     *("id", "saved", "state", "failed", "findings", "model", "setup", "hardware", "task", "samples"),
     *("dataset_sha256", "references_sha256", "normalizer", "wer_ci95_low", "wer_ci95_high"),
-    *(figure.key for figure in FIGURES if figure not in (CPU, *STREAMING)),
+    *(figure.key for figure in FIGURES if figure not in (CPU, *STREAMING, *BEYOND_WORDS)),
     *("label", CPU.key),
-    *(figure.key for figure in STREAMING),
+    *(figure.key for figure in (*STREAMING, *BEYOND_WORDS)),
 )
 
 

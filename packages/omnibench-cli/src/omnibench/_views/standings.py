@@ -60,11 +60,17 @@ STREAMING = (
     REVISIONS,
     Figure("lag_p50_s", "Lag p50", "streaming.lag_s.p50", seconds, "low"),
 )
+BEYOND_WORDS = (
+    Figure("punctuation", "Punctuation errors", "accuracy.punctuation.rate", percent, "low"),
+    Figure("casing", "Casing errors", "accuracy.casing.rate", percent, "low"),
+    Figure("speaker_attributed", "cpWER", "accuracy.speaker_attributed.rate", percent, "low"),
+)
 
 FIGURES = (
     WER,
     Figure("cer", "CER", "accuracy.cer.rate", percent, "low"),
     Figure("term_accuracy", "Terms", "accuracy.terms.accuracy", percent, "high"),
+    *BEYOND_WORDS,
     DISTANCE,
     Figure("agreement", "Agreement", "consensus.agreement", percent, "high"),
     ANSWERS,

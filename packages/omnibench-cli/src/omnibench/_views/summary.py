@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from omnibench_spec import Accuracy, Finding, Result, Share, Speed
 
+from .beyond_words import beyond_words
 from .figures import (
     backend_name,
     by_cause,
@@ -43,6 +44,7 @@ def summary(result: Result) -> Iterator[Line]:
     yield from _identity(result)
     if result.accuracy:
         yield from _accuracy(result.accuracy, result.scoring.normalizer)
+    yield from beyond_words(result)
     yield from _languages(result)
     if consensus := result.consensus:
         yield Field(

@@ -87,7 +87,14 @@ def _samples_of(source: ScoredWith) -> Mapping[str, object]:
     references = source.references
     inputs = {sample.id: sample.sha256 for sample in source.manifest.samples} if source.manifest else {}
     return {
-        name: (inputs.get(name), references.kind, text, name in references.marked, set(terms))
+        name: (
+            inputs.get(name),
+            references.kind,
+            text,
+            name in references.marked,
+            set(terms),
+            references.voices.get(name),
+        )
         for name, text, terms in zip(references.ids, references.texts, references.terms, strict=True)
     }
 

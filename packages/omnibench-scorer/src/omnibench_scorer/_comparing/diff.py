@@ -69,7 +69,9 @@ def diff(
     if answers and margin is not None and "answers" not in ignore:
         loss, ignore = _answers_loss(answers, margin / 100, len(old.samples)), ignore | {"answers"}
     changes, quality_gates = quality_changes(old, new, speakers, ignore)
-    verdict, speed = decide(outputs, loss, changes, causes), speed_ratios(old, new)
+    same_words = bool(old.accuracy) and outputs.distance == 0 and outputs.level == len(divergences)
+    same_words &= not (old.counts.error or new.counts.error)
+    verdict, speed = decide(outputs, loss, changes, causes, same_words=same_words), speed_ratios(old, new)
 
     failures = sum(d.candidate is None and d.baseline is not None for d in divergences)
     limits = [_gate("new_failures", failures, 0), *_chosen_gates(outputs, speed, max_distance, max_slowdown)]
@@ -88,7 +90,7 @@ def diff(
         reason += worse_groups(tags)
     wer_delta = None
     if old.accuracy:
-        needed = loss.samples_needed() if loss and divergences else None
+        needed = loss.samples_needed() if loss and divergences and not same_words else None
         interval = list(loss.ci95) if loss and loss.ci95 else None
         wer_delta = WerDelta(
             value=loss.value if loss else None, ci95=interval, margin=wer_margin, samples_needed=needed

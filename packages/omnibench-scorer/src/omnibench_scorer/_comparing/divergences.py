@@ -10,6 +10,7 @@ from omnibench_spec import Divergence, Outputs, Result, ScoredSample
 
 from .._cores import in_shares
 from .._metrics.edits import word_edits
+from .._metrics.speakers import speaker_counts
 from .._normalizers import exact_words
 from .._scoring.result import normalizer_of
 from .._statistics import ratio
@@ -23,6 +24,7 @@ class _Difference(Struct, array_like=True, gc=False):
     position: int | None
     added_errors: int | None
     terms_lost: int
+    other_losses: int
     distance: int
 
 
@@ -43,7 +45,9 @@ def compare_outputs(baseline: Result, candidate: Result) -> tuple[Outputs, list[
     )
     shares = in_shares(partial(_compare_share, baseline, candidate, judged), sizes, _Share)
     differences = [each for share in shares for each in share.differences]
-    differences.sort(key=lambda d: (-(d.added_errors or 0) - d.terms_lost, -d.terms_lost, -d.distance))
+    differences.sort(
+        key=lambda d: (-(d.added_errors or 0) - d.terms_lost, -d.terms_lost, -d.distance, -d.other_losses)
+    )
     changes = [each.added_errors or 0 for each in differences]
     apart = sum(each.distance for each in differences)
     distance = ratio(apart, sum(share.baseline_words for share in shares)) if apart else 0.0
@@ -69,7 +73,7 @@ def _compare_share(baseline: Result, candidate: Result, judged: bool, places: sl
         if for_task and (before.language or normalizer is not for_task):
             normalizer = for_task.in_language(before.language)
             words = normalizer.words
-        if before.text == after.text and before.text is not None:
+        if before.text == after.text and before.text is not None and _are_attributed_alike(before, after):
             edits = before.edits
             share.baseline_words += (
                 edits.words - edits.deletions + edits.insertions if edits else len(words(before.text))
@@ -85,7 +89,7 @@ def _compare_share(baseline: Result, candidate: Result, judged: bool, places: sl
             distance = len(alignment)
         added_errors = _errors(after) - _errors(before) if judged else None
         terms_lost = _term_errors(after) - _term_errors(before) if before.terms or after.terms else 0
-        position = None
+        position, other_losses = None, _other_losses(before, after)
         if before.text is not None and after.text is not None:
             sides = (
                 [old, new]
@@ -93,10 +97,14 @@ def _compare_share(baseline: Result, candidate: Result, judged: bool, places: sl
                 else [unicodedata.normalize("NFC", t) for t in (before.text, after.text)]
             )
             if sides[0] == sides[1] and not (added_errors or terms_lost):
-                continue
+                if _are_written_alike(before, after) and _are_attributed_alike(before, after):
+                    continue
+                sides = [exact_words(before.text), exact_words(after.text)]
             position = Prefix.similarity(sides[0], sides[1])
         share.measured &= distance <= most
-        share.differences.append(_Difference(place, position, added_errors, terms_lost, distance))
+        share.differences.append(
+            _Difference(place, position, added_errors, terms_lost, other_losses, distance)
+        )
     return share
 
 
@@ -123,3 +131,24 @@ def _errors(sample: ScoredSample) -> int:
 
 def _term_errors(sample: ScoredSample) -> int:
     return sample.terms.total - sample.terms.survived + sample.terms.invented if sample.terms else 0
+
+
+def _are_attributed_alike(before: ScoredSample, after: ScoredSample) -> bool:
+    return before.speakers is after.speakers or speaker_counts(before.speakers) == speaker_counts(
+        after.speakers
+    )
+
+
+def _are_written_alike(before: ScoredSample, after: ScoredSample) -> bool:
+    """A figure that one side lacks, as a result of the first release does, shows no difference."""
+    if before.punctuation and after.punctuation and before.punctuation != after.punctuation:
+        return False
+    return not (before.casing and after.casing) or before.casing.errors == after.casing.errors
+
+
+def _other_losses(before: ScoredSample, after: ScoredSample) -> int:
+    """The added errors of punctuation, case and speakers."""
+    lost = speaker_counts(after.speakers)[0] - speaker_counts(before.speakers)[0]
+    for old, new in ((before.punctuation, after.punctuation), (before.casing, after.casing)):
+        lost += new.errors - old.errors if old and new else 0
+    return lost

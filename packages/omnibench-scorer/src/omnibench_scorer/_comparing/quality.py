@@ -1,7 +1,7 @@
 """The quality figures beside WER: how each changed, and whether it is worse beyond chance."""
 
 from collections.abc import Callable, Collection, Sequence
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ from .._metrics.mishaps import (
     suspects,
     was_cut_short,
 )
+from .._metrics.speakers import speaker_counts
 from .._metrics.streaming import revisions
 from .._statistics import paired_score, ratio
 
@@ -60,6 +61,21 @@ def _share_with(mishap: Callable[[Edits], bool]) -> _Figure:
     return _Figure(lambda result: result.accuracy, lambda sample: (suffers(sample, mishap), 1), usual=(0, 1))
 
 
+def _writing(name: str) -> _Figure:
+    """Punctuation or casing, which a result and its samples hold under the same name."""
+    own = attrgetter(name)
+
+    def count(sample: ScoredSample) -> _Counts:
+        return (counts.errors, counts.total) if (counts := own(sample)) else (0, 0)
+
+    return _Figure(lambda result: result.accuracy and own(result.accuracy), count)
+
+
+def _cpwer(result: Result) -> float | None:
+    block = result.accuracy and result.accuracy.speaker_attributed
+    return block.rate if block else None
+
+
 _FIGURES = {
     "terms": _Figure(_has_terms, _terms_missed, counts_right=True),
     "terms.precision": _Figure(_has_terms, _terms_invented, counts_right=True),
@@ -67,6 +83,11 @@ _FIGURES = {
     "runaway.within_words": _share_with(ran_away_within_words),
     "truncated": _share_with(was_cut_short),
     "silence": _Figure(lambda result: result.accuracy, _words_in_silence, usual=(0, 0)),
+    "punctuation": _writing("punctuation"),
+    "casing": _writing("casing"),
+    "speaker_attributed": _Figure(
+        lambda result: _cpwer(result) is not None, lambda s: speaker_counts(s.speakers)
+    ),
     "revisions": _Figure(
         lambda result: result.streaming and result.streaming.revision_rate is not None, revisions
     ),
@@ -120,6 +141,19 @@ def quality_changes(
             gates.append(
                 Gate(name=name, value=max(0.0, each.score or 0.0), limit=limit, passed=outcome != "worse")
             )
+    if _cpwer(baseline) is not None and _cpwer(candidate) is None:  # it no longer says who speaks
+        name = "speaker_attributed"
+        changes.append(
+            QualityChange(
+                figure=name,
+                baseline=_cpwer(baseline),
+                candidate=None,
+                outcome="worse",
+                ignored=name in ignore,
+            )
+        )
+        if name not in ignore:
+            gates.append(Gate(name=name, value=None, limit=limit, passed=False))
     return changes, gates
 
 

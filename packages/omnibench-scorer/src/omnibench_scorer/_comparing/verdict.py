@@ -20,6 +20,9 @@ FIGURE_TITLES = {
     "runaway.within_words": "outputs that run away within a word",
     "truncated": "truncated outputs",
     "silence": "words in silence",
+    "punctuation": "punctuation errors",
+    "casing": "casing errors",
+    "speaker_attributed": "cpWER",
     "revisions": "revised words",
     "answers": "right answers",
 }
@@ -61,16 +64,27 @@ class Loss(Struct, frozen=True, kw_only=True):
 
 
 def decide(
-    outputs: Outputs, loss: Loss | None, changes: Sequence[QualityChange], causes: CausesDelta | None
+    outputs: Outputs,
+    loss: Loss | None,
+    changes: Sequence[QualityChange],
+    causes: CausesDelta | None,
+    *,
+    same_words: bool,
 ) -> Verdict:
-    """A gated figure that is worse overrules a verdict that would pass, and so does one that may be."""
+    """A gated figure that is worse overrules a verdict that would pass, and so does one that may be.
+
+    `same_words` says that the outputs differ at most in punctuation, case and speakers.
+    """
     gated = [change for change in changes if not change.ignored]
     worse, unsure = (
         [change for change in gated if change.outcome == outcome] for outcome in ("worse", "unsure")
     )
     if outputs.identical == outputs.total and not (worse or unsure or (loss and loss.value)):
         return Verdict("identical", "Every output matches.")
-    verdict = _by_margin(loss) if loss else _without_margin(outputs, changes)
+    if same_words and not (loss and loss.value):
+        verdict = _by_writing(outputs, changes)
+    else:
+        verdict = _by_margin(loss) if loss else _without_margin(outputs, changes)
     if verdict.name in ("regressed", "inconclusive") and causes:
         verdict = replace(verdict, reason=verdict.reason + _main_cause(causes))
     also = f" {verdict.reason}" if verdict.name == "regressed" else ""
@@ -109,25 +123,38 @@ def _by_margin(loss: Loss) -> Verdict:
     )
 
 
-def _without_margin(outputs: Outputs, changes: Sequence[QualityChange]) -> Verdict:
+def _by_writing(outputs: Outputs, changes: Sequence[QualityChange]) -> Verdict:
+    differing = f"{outputs.total - outputs.identical:,} of {outputs.total:,} outputs differ"
+    gain = _gain(changes)
+    reason = f"The words match. {differing} in punctuation, case or speakers. {gain}"
+    return Verdict("within_margin", reason.strip(), better=bool(gain))
+
+
+def _gain(changes: Sequence[QualityChange]) -> str:
     gains = [change for change in changes if change.outcome == "better"]
-    gain = f"The candidate is better beyond chance in {_listed(gains)}." if gains else ""
+    return f"The candidate is better beyond chance in {_listed(gains)}." if gains else ""
+
+
+def _without_margin(outputs: Outputs, changes: Sequence[QualityChange]) -> Verdict:
+    gain = _gain(changes)
     if any(change.figure == "silence" for change in changes):
         level = "Nothing is said in any sample, and the candidate is not shown to invent words more often."
-        return Verdict("within_margin", gain or level, better=bool(gains))
+        return Verdict("within_margin", gain or level, better=bool(gain))
     differing = f"{outputs.total - outputs.identical:,} of {outputs.total:,} outputs differ"
     if changes:
         return Verdict(
             "diverged",
             f"{differing}. {gain or 'With --margin, their answers would decide.'}",
-            better=bool(gains),
+            better=bool(gain),
         )
     return Verdict("diverged", f"{differing}, with no known words to judge by.")
 
 
 def _listed(changes: Sequence[QualityChange]) -> str:
     return " and ".join(
-        f"{FIGURE_TITLES[c.figure]} ({c.baseline or 0:.1%} to {c.candidate or 0:.1%})" for c in changes
+        f"{FIGURE_TITLES[c.figure]} ({c.baseline or 0:.1%} to "
+        + ("no speakers named)" if c.candidate is None else f"{c.candidate:.1%})")
+        for c in changes
     )
 
 

@@ -7,6 +7,8 @@ from omnibench_spec import (
     Accuracy,
     CharacterErrors,
     Edits,
+    ErrorRate,
+    Punctuation,
     ScoredSample,
     SpeakerRow,
     Terms,
@@ -17,10 +19,16 @@ from .._statistics import rate_interval, ratio
 from .causes import Blamed, causes_block
 from .edits import word_edits
 from .mishaps import ERRORS_PAST_WORDS, ran_away, share_of, spoke_in_silence, was_cut_short
+from .speakers import speaker_attributed_block
 
 
 def accuracy_block(
-    samples: Sequence[ScoredSample], suspects: Sequence[ScoredSample], terms: Terms | None, blamed: Blamed
+    samples: Sequence[ScoredSample],
+    suspects: Sequence[ScoredSample],
+    terms: Terms | None,
+    blamed: Blamed,
+    punctuation: Punctuation | None,
+    casing: ErrorRate | None,
 ) -> Accuracy:
     """Only the `suspects` among the samples can have had a mishap."""
     edits = [sample.edits for sample in samples if sample.edits is not None]
@@ -53,6 +61,9 @@ def accuracy_block(
         truncated=share_of(was_cut_short, suspects, len(samples)),
         silence=share_of(spoke_in_silence, suspects, silent) if silent else None,
         causes=causes_block(suspects, blamed, wer.errors),
+        punctuation=punctuation,
+        casing=casing,
+        speaker_attributed=speaker_attributed_block([s.speakers for s in samples if s.speakers]),
     )
 
 

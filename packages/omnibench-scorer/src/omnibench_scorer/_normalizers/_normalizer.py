@@ -38,6 +38,7 @@ class Normalizer:
         self, rules_for: Callable[[str], TextRules], language: str, equivalents: Sequence[Sequence[str]] = ()
     ) -> None:
         rules = rules_for(language)
+        self.language = language
         self._others = Memo(lambda other: Normalizer(rules_for, other, equivalents))
         self.id, self.words, self.characters = rules.id, rules.words, rules.characters
         self.equivalents = merge_groups(equivalents, rules.words)

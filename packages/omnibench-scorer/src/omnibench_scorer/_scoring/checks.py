@@ -1,12 +1,12 @@
 """Holding a caller's own values to the limits of the spec."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 import msgspec
 
-from omnibench_spec import InputError
+from omnibench_spec import InputError, OutputSegment, Segment
 from omnibench_spec.limits import MAX_ID_CHARS, MAX_TEXT_CHARS
 
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_ID_CHARS)]
@@ -21,6 +21,16 @@ def checked(values: object, type_: Any, name: str) -> Any:
         return msgspec.convert(values, list[type_])
     except msgspec.ValidationError as error:
         raise InputError(f"Invalid {name}: {error}.") from None
+
+
+def named_segments(segments: Sequence[Segment]) -> list[OutputSegment]:
+    """The segments that have words, as a result would hold them, or none unless one of those names its speaker."""
+    if not any(each.speaker and each.text for each in segments):
+        return []
+    spoken = [msgspec.structs.asdict(each) for each in segments if each.text]
+    with refusing_surrogates():
+        msgspec.json.encode(named := checked(spoken, OutputSegment, "segments"))
+    return list(named)
 
 
 @contextlib.contextmanager

@@ -1,30 +1,47 @@
 """Holding each output to its reference."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from omnibench_spec import Edits, TermCounts, Terms
+from omnibench_spec import Edits, ErrorCounts, ErrorRate, Punctuation, TermCounts, Terms
 
 from .._cores import in_shares
 from .._metrics.answers import holds_answer
 from .._metrics.causes import Blame, Blamed
 from .._metrics.edits import count_edits, word_edits
 from .._metrics.terms import TermTally, TermTotals, pooled_terms
+from .._metrics.writing import (
+    Style,
+    WritingCounts,
+    casing_block,
+    count_writing,
+    per_sample,
+    punctuation_block,
+    spread,
+    style_of,
+)
 from .._normalizers import Normalizer
 from .._statistics import ratio
 from .references import ReferenceSet
 
+_T = TypeVar("_T")
+
 
 class Marks(Struct, frozen=True, kw_only=True):
-    """Three columns with a value for each sample, which is None where it does not apply, and two sums over all."""
+    """Columns with a value for each sample, which is None where it does not apply, and sums over all."""
 
     edits: Sequence[Edits | None]
     term_counts: Sequence[TermCounts | None]
     answered: Sequence[bool | None]
+    punctuation_counts: Sequence[ErrorCounts | None]
+    casing_counts: Sequence[ErrorCounts | None]
     terms: Terms | None = None
+    punctuation: Punctuation | None = None
+    casing: ErrorRate | None = None
     blamed: Blamed = Blamed()
 
 
@@ -36,12 +53,17 @@ def mark(
 ) -> Marks:
     """An output of None is a failure. Generated text has no normalizer. `languages` are the samples' own."""
     nothing = [None] * len(outputs)
+    unmarked = Marks(
+        edits=nothing,
+        term_counts=nothing,
+        answered=nothing,
+        punctuation_counts=nothing,
+        casing_counts=nothing,
+    )
     if references.kind == "answer":
-        return Marks(
-            edits=nothing, term_counts=nothing, answered=list(map(holds_answer, outputs, references.texts))
-        )
+        return replace(unmarked, answered=list(map(holds_answer, outputs, references.texts)))
     if references.kind == "none" or normalizer is None:
-        return Marks(edits=nothing, term_counts=nothing, answered=nothing)
+        return unmarked
     return _mark_speech(outputs, references, normalizer, languages)
 
 
@@ -52,6 +74,7 @@ class _Part(Struct, frozen=True, kw_only=True):
     term_counts: list[TermCounts | None]
     terms: TermTotals
     blamed: Blamed
+    writing: WritingCounts
 
 
 def _mark_speech(
@@ -70,23 +93,48 @@ def _mark_speech(
     if mixed := any(languages):
         places = sorted(places, key=language_at)
 
+    def by_language(some: Sequence[int]) -> Iterable[tuple[str, Sequence[int]]]:
+        groups = itertools.groupby(some, language_at)
+        return ((language, list(own)) for language, own in groups) if mixed else [("", some)]
+
+    styles = {
+        language: style_of(map(references.texts.__getitem__, spread(own)), language or normalizer.language)
+        for language, own in by_language(places)
+        if references.kind == "truth"
+    }
+
     def mark_share(share: slice) -> list[_Part]:
-        groups = itertools.groupby(places[share], language_at) if mixed else [("", places[share])]
         return [
-            _mark_part(list(own), outputs, references, known, normalizer.in_language(language))
-            for language, own in groups
+            _mark_part(
+                own,
+                outputs,
+                references,
+                known,
+                normalizer.in_language(language),
+                styles.get(language, Style()),
+            )
+            for language, own in by_language(places[share])
         ]
 
     sizes = map(len, map(references.texts.__getitem__, places))
     parts = list(itertools.chain.from_iterable(in_shares(mark_share, sizes, list[_Part])))
-    edits = [each for part in parts for each in part.edits]
-    term_counts = [each for part in parts for each in part.term_counts]
-    if mixed:
-        back = sorted(range(len(places)), key=places.__getitem__)
-        edits, term_counts = [edits[at] for at in back], [term_counts[at] for at in back]
+    back = sorted(range(len(places)), key=places.__getitem__) if mixed else []
+
+    def column(pieces: Iterable[Iterable[_T]]) -> list[_T]:
+        values = list(itertools.chain.from_iterable(pieces))
+        return [values[at] for at in back] if mixed else values
+
     return Marks(
-        edits=edits,
-        term_counts=term_counts,
+        edits=column(part.edits for part in parts),
+        term_counts=column(part.term_counts for part in parts),
+        punctuation_counts=column(
+            per_sample(p.writing.mark_errors, p.writing.marks, len(p.edits)) for p in parts
+        ),
+        casing_counts=column(
+            per_sample(p.writing.case_errors, p.writing.right_words, len(p.edits)) for p in parts
+        ),
+        punctuation=punctuation_block([part.writing for part in parts]),
+        casing=casing_block([part.writing for part in parts]),
         answered=[None] * len(outputs),
         terms=pooled_terms([part.terms for part in parts]) if known else None,
         blamed=Blamed(sum(part.blamed.numbers for part in parts), sum(part.blamed.terms for part in parts)),
@@ -99,6 +147,7 @@ def _mark_part(
     all_references: ReferenceSet,
     known_terms: Sequence[str],
     normalizer: Normalizer,
+    style: Style,
 ) -> _Part:
     outputs, references = [all_outputs[place] for place in places], all_references.at(places)
     texts, left_out = _as_read(references, outputs, normalizer)
@@ -115,6 +164,7 @@ def _mark_part(
         term_counts=tally.per_sample if tally else [None] * len(edits),
         terms=tally.totals() if tally else TermTotals(),
         blamed=Blamed(blame.numbers, blame.terms),
+        writing=count_writing(texts, outputs, normalizer.language, style),
     )
 
 

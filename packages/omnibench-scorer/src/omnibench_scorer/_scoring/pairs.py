@@ -20,7 +20,8 @@ from omnibench_spec import (
     rows_sha256,
 )
 
-from .checks import Name, Seconds, TagValue, Text, checked, refusing_surrogates
+from .attribution import attribute
+from .checks import Name, Seconds, TagValue, Text, checked, named_segments, refusing_surrogates
 from .marking import mark
 from .references import ReferenceSet, as_pairs, of_pairs, reference_set
 from .result import assemble, check_language, normalizer_for
@@ -57,7 +58,16 @@ def score_pairs(
     languages = _own_languages(rows, tag)
     marks = mark(outputs, references, rules, languages)
     columns = zip(
-        references.ids, outputs, marks.edits, marks.term_counts, latencies, durations, speakers, strict=True
+        references.ids,
+        outputs,
+        marks.edits,
+        marks.term_counts,
+        marks.punctuation_counts,
+        marks.casing_counts,
+        latencies,
+        durations,
+        speakers,
+        strict=True,
     )
     samples = [
         ScoredSample(
@@ -66,6 +76,9 @@ def score_pairs(
             error="No hypothesis." if output is None else None,
             edits=edits,
             terms=term_counts,
+            punctuation=punctuation,
+            casing=casing,
+            speakers=None,
             answered=None,
             latency_s=None if output is None else latency_s,
             timing=None,
@@ -78,7 +91,7 @@ def score_pairs(
             language=None,
             tags=None,
         )
-        for sample_id, output, edits, term_counts, latency_s, duration_s, speaker in columns
+        for sample_id, output, edits, term_counts, punctuation, casing, latency_s, duration_s, speaker in columns
     ]
     if languages or any(map(attrgetter("tags"), rows)):
         tags = checked(
@@ -88,6 +101,10 @@ def score_pairs(
             rows_sha256(tags)
         details = itertools.zip_longest(samples, languages, tags)
         samples = [replace(sample, language=own, tags=own_tags) for sample, own, own_tags in details]
+    if any(map(attrgetter("hyp_segments"), rows)):
+        segments = [[] if row.hyp is None else named_segments(row.hyp_segments) for row in rows]
+        attributed = zip(samples, attribute(outputs, segments, references, rules, languages), strict=True)
+        samples = [replace(sample, speakers=own) for sample, own in attributed]
     identity = Identity(
         model=Model(id=system, revision=None, quantization=None),
         backend=None,

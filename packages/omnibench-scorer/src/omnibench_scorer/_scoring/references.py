@@ -3,7 +3,7 @@
 import itertools
 import operator
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import msgspec
@@ -21,13 +21,15 @@ from omnibench_spec import (
 )
 from omnibench_spec.limits import MAX_SAMPLES
 
-from .checks import Name, Text, checked, refusing_surrogates
+from .._metrics.speakers import by_speaker
+from .checks import Name, Text, checked, named_segments, refusing_surrogates
 
 
 class ReferenceSet(msgspec.Struct, frozen=True, kw_only=True):
     """`kind` is the references' tag. `texts_sha256` covers ids and texts; `sha256` terms and equivalents too.
 
     `marked` holds the ids of the texts that have NIST's choices or optional words, which `sha256` also covers.
+    `voices` holds, by id, each speaker's text in the references that name speakers. `sha256` covers how they divide.
     """
 
     kind: str
@@ -39,6 +41,7 @@ class ReferenceSet(msgspec.Struct, frozen=True, kw_only=True):
     texts_sha256: str
     sha256: str
     marked: frozenset[str] = frozenset()
+    voices: Mapping[str, Mapping[str, str]] = {}
 
     def __repr__(self) -> str:
         return f"<ReferenceSet of {len(self.ids):,} {self.kind} references, {self.sha256[:12]}>"
@@ -105,6 +108,7 @@ def reference_set(
         [*known.vocabulary, *checked(terms, Name, "terms")],
         [*known.equivalents, *checked_equivalents(equivalents, known.kind)],
         known.marked,
+        known.voices,
         known.texts_sha256,
     )
 
@@ -127,6 +131,7 @@ def _read(source: References | PathOrBytes | Sequence[Pair | tuple[str, str]]) -
         checked(source.vocabulary, Name, "terms"),
         checked_equivalents(source.equivalents, kind),
         frozenset(reference.id for reference in items if getattr(reference, "markup", None)),
+        {},
     )
 
 
@@ -135,7 +140,11 @@ def of_pairs(rows: Sequence[Pair]) -> ReferenceSet:
     checked([row.terms for row in rows if row.terms], list[Name], "terms")
     texts = checked([row.ref for row in rows], Text, "references")
     marked = frozenset([row.id for row in rows if row.markup])
-    return _digested("truth", [row.id for row in rows], texts, [row.terms for row in rows], (), (), marked)
+    named = ((row.id, named_segments(row.ref_segments)) for row in rows if row.ref_segments)
+    voices = {name: by_speaker(segments) for name, segments in named if segments}
+    return _digested(
+        "truth", [row.id for row in rows], texts, [row.terms for row in rows], (), (), marked, voices
+    )
 
 
 def _digested(
@@ -146,6 +155,7 @@ def _digested(
     vocabulary: Sequence[str],
     equivalents: Equivalents,
     marked: frozenset[str],
+    voices: Mapping[str, Mapping[str, str]],
     texts_sha256: str | None = None,
 ) -> ReferenceSet:
     """The digests are over content, so the order of terms and how a file was saved do not count."""
@@ -155,7 +165,9 @@ def _digested(
         )
     groups = sorted({tuple(sorted(set(spellings))) for spellings in equivalents})
     own = ((sample_id, sorted(set(words))) for sample_id, words in zip(ids, own_terms, strict=True) if words)
-    extras = [*([groups] if groups else []), *([["nist", sorted(marked)]] if marked else [])]
+    extras: list[object] = [*([groups] if groups else []), *([["nist", sorted(marked)]] if marked else [])]
+    if divided := [(name, sorted(voices[name].values())) for name in sorted(voices) if len(voices[name]) > 1]:
+        extras.append(["speakers", divided])
     with refusing_surrogates():
         texts_sha256 = texts_sha256 or rows_sha256(zip(ids, texts, strict=True))
         sha256 = rows_sha256([kind, texts_sha256, rows_sha256(own), sorted(set(vocabulary)), *extras])
@@ -169,4 +181,5 @@ def _digested(
         texts_sha256=texts_sha256,
         sha256=sha256,
         marked=marked,
+        voices=voices,
     )

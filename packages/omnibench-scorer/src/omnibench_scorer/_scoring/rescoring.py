@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from omnibench_spec import Equivalents, InputError, Manifest, Result, checked_label, name_some
 
+from .attribution import attribute
 from .marking import mark
 from .pairs import PAIRS_TASK, pairs_sha256
 from .references import ReferenceSet, ReferenceSource, reference_set
@@ -44,17 +45,21 @@ def marked_again(result: Result, references: ReferenceSet, normalizer: str | Non
     known = references.only([sample.id for sample in result.samples])
     name = normalizer or (result.scoring.normalizer or "standard").partition(".")[0]
     rules = normalizer_for_task(name, result.identity.task, known)
-    marks = mark(
-        [sample.text for sample in result.samples],
-        known,
-        rules,
-        [sample.language for sample in result.samples],
-    )
+    outputs, languages = [s.text for s in result.samples], [s.language for s in result.samples]
+    marks = mark(outputs, known, rules, languages)
+    segments = [sample.speakers.segments if sample.speakers else [] for sample in result.samples]
+    speakers = attribute(outputs, segments, known, rules, languages)
     samples = [
-        replace(sample, edits=edits, terms=counts, answered=answered)
-        for sample, edits, counts, answered in zip(
-            result.samples, marks.edits, marks.term_counts, marks.answered, strict=True
+        replace(
+            sample,
+            edits=marks.edits[place],
+            terms=marks.term_counts[place],
+            answered=marks.answered[place],
+            punctuation=marks.punctuation_counts[place],
+            casing=marks.casing_counts[place],
+            speakers=speakers[place],
         )
+        for place, sample in enumerate(result.samples)
     ]
     return assemble(
         result.identity,

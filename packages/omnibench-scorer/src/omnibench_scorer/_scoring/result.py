@@ -104,7 +104,7 @@ def assemble(
         counts=Counts(
             samples=identity.dataset.samples, ok=len(samples) - failed, error=failed, missing=missing
         ),
-        accuracy=accuracy_block(samples, doubtful, marks.terms, marks.blamed)
+        accuracy=accuracy_block(samples, doubtful, marks.terms, marks.blamed, marks.punctuation, marks.casing)
         if references.kind == "truth"
         else None,
         consensus=consensus_block(edits, outputs) if references.kind == "consensus" else None,

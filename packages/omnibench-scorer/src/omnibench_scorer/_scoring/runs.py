@@ -8,6 +8,7 @@ from omnibench_spec import (
     AudioInput,
     Edits,
     Equivalents,
+    ErrorCounts,
     Input,
     InputError,
     Manifest,
@@ -70,7 +71,18 @@ def score(
         rules,
         languages,
     )
-    samples = list(map(_scored, inputs, records, marks.edits, marks.term_counts, marks.answered))
+    samples = list(
+        map(
+            _scored,
+            inputs,
+            records,
+            marks.edits,
+            marks.term_counts,
+            marks.answered,
+            marks.punctuation_counts,
+            marks.casing_counts,
+        )
+    )
     prompt_chars = {
         sample.id: len(prompt_text(sample)) for sample in inputs if isinstance(sample, PromptInput)
     }
@@ -90,7 +102,13 @@ def score(
 
 
 def _scored(
-    sample: Input, record: Outcome, edits: Edits | None, terms: TermCounts | None, answered: bool | None
+    sample: Input,
+    record: Outcome,
+    edits: Edits | None,
+    terms: TermCounts | None,
+    answered: bool | None,
+    punctuation: ErrorCounts | None,
+    casing: ErrorCounts | None,
 ) -> ScoredSample:
     done = record if isinstance(record, SampleRecord) else None
     clip = sample if isinstance(sample, AudioInput) else None
@@ -100,6 +118,9 @@ def _scored(
         error=None if isinstance(record, SampleRecord) else f"{record.kind}: {record.message}",
         edits=edits,
         terms=terms,
+        punctuation=punctuation,
+        casing=casing,
+        speakers=None,
         answered=answered,
         latency_s=done.latency_s if done else None,
         timing=record.timing or None,

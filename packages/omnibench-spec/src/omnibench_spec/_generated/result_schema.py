@@ -117,20 +117,6 @@ class TermCounts(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     invented: Annotated[int, Meta(ge=0)]
 
 
-class Accuracy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """
-    Quality against known words.
-    """
-
-    wer: WordErrors
-    cer: CharacterErrors
-    terms: Terms | None
-    runaway: Share | None
-    truncated: Share | None
-    silence: Share | None
-    causes: Causes | None
-
-
 class Consensus(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     A signal, not an error rate: the model in use may be the one that is wrong.
@@ -308,6 +294,96 @@ class Edits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     character_edits: Annotated[int, Meta(ge=0, le=1000000000)]
 
 
+class Streaming(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Speech that was fed in chunks of 100 ms, over the clips that finished.
+    """
+
+    final_s: Percentiles
+    first_text_s: Percentiles | None
+    revision_rate: Annotated[float, Meta(ge=0.0)] | None
+    lag_s: Percentiles | None
+
+
+class Punctuation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    How the marks came out.
+    """
+
+    rate: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+    correct: Annotated[int, Meta(ge=0)]
+    substitutions: Annotated[int, Meta(ge=0)]
+    deletions: Annotated[int, Meta(ge=0)]
+    insertions: Annotated[int, Meta(ge=0)]
+
+
+class ErrorRate(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Errors, pooled over the samples.
+    """
+
+    rate: Annotated[float, Meta(ge=0.0)] | None
+    errors: Annotated[int, Meta(ge=0)]
+    total: Annotated[int, Meta(ge=0)]
+
+
+class ErrorCounts(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    One sample's part in a rate.
+    """
+
+    errors: Annotated[int, Meta(ge=0, le=1000000000)]
+    total: Annotated[int, Meta(ge=0, le=1000000000)]
+
+
+class OutputSegment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    A cue or a turn of an output.
+    """
+
+    text: Annotated[str, Meta(max_length=1000000)]
+    start_s: Annotated[float, Meta(ge=-1000000000.0, le=1000000000.0)] | None
+    end_s: Annotated[float, Meta(ge=-1000000000.0, le=1000000000.0)] | None
+    speaker: Annotated[str, Meta(max_length=1000)] | None
+
+
+class SpeakerMatch(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    A speaker of the reference, and the output's speaker who was set against them. Words with no name belong to the speaker "".
+    """
+
+    reference: Annotated[str, Meta(max_length=1000)] | None
+    output: Annotated[str, Meta(max_length=1000)] | None
+    errors: Annotated[int, Meta(ge=0, le=1000000000)]
+    total: Annotated[int, Meta(ge=0, le=1000000000)]
+
+
+class Speakers(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Who said what in one recording.
+    """
+
+    segments: list[OutputSegment]
+    mapping: list[SpeakerMatch]
+
+
+class Accuracy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    Quality against known words.
+    """
+
+    wer: WordErrors
+    cer: CharacterErrors
+    terms: Terms | None
+    runaway: Share | None
+    truncated: Share | None
+    silence: Share | None
+    causes: Causes | None
+    punctuation: Punctuation | None
+    casing: ErrorRate | None
+    speaker_attributed: ErrorRate | None
+
+
 class ScoredSample(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     One output with its figures. It holds no reference text.
@@ -329,17 +405,9 @@ class ScoredSample(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     phase: common_schema.Phase | None
     language: Annotated[str, Meta(max_length=64, min_length=1)] | None
     tags: common_schema.Tags | None
-
-
-class Streaming(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """
-    Speech that was fed in chunks of 100 ms, over the clips that finished.
-    """
-
-    final_s: Percentiles
-    first_text_s: Percentiles | None
-    revision_rate: Annotated[float, Meta(ge=0.0)] | None
-    lag_s: Percentiles | None
+    punctuation: ErrorCounts | None
+    casing: ErrorCounts | None
+    speakers: Speakers | None
 
 
 class Result(Brief, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from omnibench_spec import Comparison, Result, ScoredSample, whole_file
 
 from ... import __version__
+from .. import beyond_words, figures, standings
 from .. import comparison as comparing
-from .. import figures, standings
 from ..parity import NOISE_UNMEASURED
 from ..summary import CAVEATS, VERIFIED
 from ..text import plain
@@ -55,6 +55,7 @@ def _render(
     environment.globals.update(
         say=figures,
         standings=standings,
+        beyond_words=beyond_words,
         charts=charts,
         timeline=timeline,
         comparing=comparing,

@@ -48,10 +48,16 @@ def hypothesis_columns(
     paths: tuple[StrPath, StrPath], refs: Sequence[Recording], hyps: Sequence[Recording], unused: Unused
 ) -> dict[str, list[Any]]:
     """The outputs for `refs`, in their order, without the words that lie in an ignored span."""
-    kept = [
-        _outside(_unscored(ref), segments, unused)
-        for ref, segments in zip(refs, _partners(paths, refs, hyps, unused), strict=True)
-    ]
+    partners = _partners(paths, refs, hyps, unused)
+    for name, ref, segments in zip(recording_ids(refs), refs, partners, strict=True):
+        if ref.ignored and any(each.text and None in (each.start_s, each.end_s) for each in segments):
+            raise InputError(
+                f"{ref.path} marks parts of {name[:80]!r} IGNORE_TIME_SEGMENT_IN_SCORING, and {paths[1]} has no "
+                "times to tell which words were said there. Give hypotheses with times, such as CTM or SRT, or run "
+                "the model with `omnibench bench --from`, which cuts those parts out of the audio. If the model "
+                "never heard them, delete those lines."
+            )
+    kept = [_outside(_unscored(ref), segments) for ref, segments in zip(refs, partners, strict=True)]
     return {"hyp": [joined(paths[1], segments) for segments in kept], "hyp_segments": kept}
 
 
@@ -108,7 +114,7 @@ def _unscored(ref: Recording) -> list[tuple[float, float]]:
     )
 
 
-def _outside(spans: Sequence[tuple[float, float]], segments: list[Segment], unused: Unused) -> list[Segment]:
+def _outside(spans: Sequence[tuple[float, float]], segments: list[Segment]) -> list[Segment]:
     """A word is dropped if its middle lies in a span. The words of a cue share its time equally."""
     if not spans:
         return segments
@@ -120,10 +126,7 @@ def _outside(spans: Sequence[tuple[float, float]], segments: list[Segment], unus
 
     kept = []
     for segment in segments:
-        if segment.start_s is None or segment.end_s is None:
-            unused.other["the references' ignored spans, where the hypotheses have no times"] = None
-            kept.append(segment)
-        elif words := segment.text.split():
+        if segment.start_s is not None and segment.end_s is not None and (words := segment.text.split()):
             step = (segment.end_s - segment.start_s) / len(words)
             if scored := [
                 word for at, word in enumerate(words) if is_scored(segment.start_s + (at + 0.5) * step)
