@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from omnibench_spec import InputError, Segment
 
 from ..encodings import Encoding
-from ..ids import are_rooted, path_ids, without_audio_suffix
+from ..ids import are_rooted, path_ids, speaker_names, without_audio_suffix
 from ..table import TextFile, open_text
 from ..text import read_text
 from ..unused import Unused
@@ -98,10 +98,19 @@ def recording_name(path: Path) -> str:
 
 
 def _without_paths(recordings: list[Recording]) -> list[Recording]:
-    """Some tools name a recording by its audio file, which must not tell where that lay."""
+    """Some tools name a recording or a speaker by a path, which must not tell where that lay."""
+    recordings = list(map(_with_plain_speakers, recordings))
     names = list(dict.fromkeys(each.name for each in recordings if each.name))
     short = path_ids(names) if are_rooted(names) else list(map(without_audio_suffix, names))
     if len(set(short)) < len(names) or not all(short):
         return recordings
     renamed: dict[str | None, str] = dict(zip(names, short, strict=True))
     return [replace(each, name=renamed.get(each.name)) for each in recordings]
+
+
+def _with_plain_speakers(recording: Recording) -> Recording:
+    given = [each.speaker for each in recording.segments]
+    if (plain := list(speaker_names(given))) == given:
+        return recording
+    segments = zip(recording.segments, plain, strict=True)
+    return replace(recording, segments=[replace(each, speaker=speaker) for each, speaker in segments])
