@@ -4,6 +4,7 @@ import hashlib
 import time
 
 import pytest
+from msgspec.structs import replace
 
 from omnibench.adapters._replies import ServerError
 from omnibench_spec import InputError
@@ -185,3 +186,9 @@ def test_llama_cpp_is_named_by_its_own_model_file(server, tmp_path):
         "b9222-3c585b3",
         "local_server",
     )
+
+
+def test_a_chat_is_sent_whole_with_its_own_limit(server):
+    turns = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Why?"}]
+    connect(server).chat(turns, replace(ORDINARY, max_tokens=7))
+    assert (server.posts[-1][2]["messages"], server.posts[-1][2]["max_tokens"]) == (turns, 7)

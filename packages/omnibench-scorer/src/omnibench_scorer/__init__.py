@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ._comparing.verdict import FIGURE_TITLES
     from ._jiwer_transform import jiwer_transform
     from ._metrics.edits import RunningRate, word_edits
+    from ._metrics.reasoning import answer_start, answer_text, opening_tag
     from ._metrics.speakers import speaker_counts
     from ._metrics.streaming import TextStep, clip_figures, text_steps
     from ._metrics.terms import terms_in
@@ -43,6 +44,7 @@ else:
         "._metrics.edits": "RunningRate word_edits",
         "._metrics.speakers": "speaker_counts",
         "._metrics.streaming": "TextStep clip_figures text_steps",
+        "._metrics.reasoning": "answer_start answer_text opening_tag",
         "._metrics.terms": "terms_in",
         "._scoring.pairs": "score_pairs",
         "._scoring.references": "ReferenceSet reference_set",
@@ -78,6 +80,8 @@ __all__ = [
     "align",
     "align_outputs",
     "alignments",
+    "answer_start",
+    "answer_text",
     "check_limits",
     "check_normalizer",
     "clip_figures",
@@ -88,6 +92,7 @@ __all__ = [
     "error_sources",
     "is_outdated",
     "jiwer_transform",
+    "opening_tag",
     "pareto_front",
     "reference_set",
     "rescore",

@@ -10,7 +10,8 @@ from msgspec import Meta
 from omnibench_producer import ChatMessage, Generation
 from omnibench_spec import InputError, Task
 
-from ._chat_stream import measure, read_completion
+from ._chat_stream import read_completion
+from ._chat_timing import measure
 from ._endpoint import Endpoint, when_ready
 from ._replies import BadReply, ServerError
 from ._servers import ServerName, beside_api, identify

@@ -1,5 +1,6 @@
 """Greedy text generation in this process, reusing the KV cache of the prefix shared with the last prompt."""
 
+import bisect
 import itertools
 import operator
 from collections.abc import Callable
@@ -9,7 +10,8 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, GenerationConfig
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
-from omnibench_producer import BackendNative, ChatMessage, Generation
+from omnibench_producer import BackendNative, ChatMessage, Generation, gaps_between
+from omnibench_scorer import answer_start, answer_text, opening_tag
 from omnibench_spec import Task
 
 from ._torch_model import Dtype, Threads, load, loading
@@ -47,8 +49,10 @@ class TransformersText:
         network = self._loaded.network
         # The checkpoint's own settings may ask for sampling or penalties.
         ends = network.generation_config.eos_token_id
-        pad = ends[0] if isinstance(ends, list) else ends
-        network.generation_config = GenerationConfig(do_sample=False, eos_token_id=ends, pad_token_id=pad)
+        self._end_tokens = ends if isinstance(ends, list) else [ends]
+        network.generation_config = GenerationConfig(
+            do_sample=False, eos_token_id=ends, pad_token_id=self._end_tokens[0]
+        )
         config = network.config.get_text_config(decoder=True)
         self._context: int | None = getattr(config, "max_position_embeddings", None)
         self._cache_keyword = _reusable_cache_keyword(network)
@@ -83,7 +87,8 @@ class TransformersText:
     def _complete(self, prompt: str | list[ChatMessage], max_tokens: int | None) -> Generation:
         network, clock = self._loaded.network, _TokenClock(self._loaded.now)
         started = self._loaded.now()
-        ids = self._encode(prompt)
+        rendered = self._render(prompt)
+        ids = list(self._tokenizer.encode(rendered, add_special_tokens=not self._chat))
         limit = self._token_limit(len(ids), max_tokens)
         tokenized = self._loaded.now()
         cache, reused = self._take_cache(ids)
@@ -99,6 +104,7 @@ class TransformersText:
             self._cache, self._cached_ids = cache, ids
         generated = output[0, len(ids) :].tolist()
         handed_over, first, last = clock.times[0], clock.times[1], clock.times[-1]
+        text, reasoning_tokens = self._read(generated, opening_tag(rendered) if self._chat else "")
         native = BackendNative(
             ttft_s=first - started,
             prefill_s=first - handed_over,
@@ -108,15 +114,39 @@ class TransformersText:
             reused_tokens=reused,
             clock="engine",
             stages={"tokenize": tokenized - started},
+            first_answer_s=clock.times[1 + reasoning_tokens] - started if answer_text(text) else None,
+            reasoning_tokens=reasoning_tokens,
+            finish_reason="stop" if generated[-1] in self._end_tokens else "length",
+            gaps=gaps_between(clock.times[1:]),
         )
-        text = self._tokenizer.decode(generated, skip_special_tokens=True, clean_up_tokenization_spaces=False)
         return Generation(text, native)
 
-    def _encode(self, prompt: str | list[ChatMessage]) -> list[int]:
-        if self._chat:
-            messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
-            prompt = self._tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
-        return list(self._tokenizer.encode(prompt, add_special_tokens=not self._chat))
+    def _render(self, prompt: str | list[ChatMessage]) -> str:
+        if isinstance(prompt, str) and not self._chat:
+            return prompt
+        messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
+        return str(self._tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False))
+
+    def _read(self, generated: list[int], opened: str) -> tuple[str, int]:
+        """The text, and how many of its tokens were reasoning. `opened` is a tag that ended the prompt.
+
+        The reasoning keeps its special tokens, since they may be the tags that tell it from the answer.
+        """
+
+        def decode(tokens: list[int], *, special: bool) -> str:
+            options = {"skip_special_tokens": not special, "clean_up_tokenization_spaces": False}
+            return str(self._tokenizer.decode(tokens, **options))
+
+        def as_reasoning(count: int) -> str:
+            return opened + decode(generated[:count], special=True)
+
+        whole = as_reasoning(len(generated))
+        start = answer_start(whole)
+        if start is None:
+            return whole, len(generated) if whole.strip() else 0
+        ends = range(1, len(generated) + 1)
+        count = start and bisect.bisect_right(ends, start, key=lambda end: len(as_reasoning(end)))
+        return as_reasoning(count) + decode(generated[count:], special=False), count
 
     def _token_limit(self, prompt_tokens: int, max_tokens: int | None) -> int:
         limit = max_tokens or max(1, (self._context or 0) - prompt_tokens)

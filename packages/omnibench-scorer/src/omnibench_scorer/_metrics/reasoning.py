@@ -26,14 +26,30 @@ def answer_text(output: str) -> str:
     Reasoning that is never closed runs to the end. A closing tag alone ends reasoning that began with the
     output, as some chat templates put the opening tag in the prompt.
     """
-    kept: list[str] = []
+    return "\n".join(output[part] for part in _answer_parts(output)).strip()
+
+
+def answer_start(output: str) -> int | None:
+    """Where the answer begins: 0 unless reasoning comes first, and None where there is no answer."""
+    for part in _answer_parts(output):
+        if answer := output[part].lstrip():
+            return int(part.stop) - len(answer) if part.start else 0
+    return None
+
+
+def opening_tag(prompt: str) -> str:
+    """The tag with which a chat template begins the model's reasoning for it. Empty if there is none."""
+    ending = prompt.rstrip()[-100:]
+    return next((tag[0] for tag in _TAG.finditer(ending) if tag["opens"] and tag.end() == len(ending)), "")
+
+
+def _answer_parts(output: str) -> list[slice]:
+    kept: list[slice] = []
     start: int | None = 0  # None within reasoning
     for tag in _TAG.finditer(output):
         if start is not None and tag["opens"]:
-            kept.append(output[start : tag.start()])
+            kept.append(slice(start, tag.start()))
         elif start is not None:
             kept.clear()
         start = None if tag["opens"] else tag.end()
-    if start is not None:
-        kept.append(output[start:])
-    return "\n".join(kept).strip()
+    return kept if start is None else [*kept, slice(start, len(output))]
