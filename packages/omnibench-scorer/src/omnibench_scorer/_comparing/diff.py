@@ -1,7 +1,7 @@
 """The parity report: does a candidate give the same output as its baseline, and is it good enough?"""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import asdict
 
@@ -11,7 +11,6 @@ from omnibench_spec import (
     CausesDelta,
     Gate,
     InputError,
-    Outputs,
     ParityReport,
     PathOrBytes,
     Result,
@@ -21,6 +20,7 @@ from omnibench_spec import (
     read_result,
 )
 
+from .._metrics.cut_prompts import cut_in
 from .._metrics.edits import word_edits
 from .._statistics import difference_interval, ratio
 from .common import ScoredWith, narrow
@@ -28,7 +28,7 @@ from .comparable import refuse_incomparable, unshared_conditions
 from .differences import identity_differences
 from .divergences import compare_outputs
 from .quality import check_gate_names, quality_changes
-from .speed_ratios import speed_ratios
+from .speed_ratios import ratios_by_chance, speed_ratios
 from .tag_changes import tag_changes, worse_groups
 from .verdict import Loss, decide
 
@@ -74,7 +74,14 @@ def diff(
     verdict, speed = decide(outputs, loss, changes, causes, same_words=same_words), speed_ratios(old, new)
 
     failures = sum(d.candidate is None and d.baseline is not None for d in divergences)
-    limits = [_gate("new_failures", failures, 0), *_chosen_gates(outputs, speed, max_distance, max_slowdown)]
+    limits = [_gate("new_failures", failures, 0)]
+    cut_before, cut = cut_in(old, new), cut_in(new, old)
+    if newly_cut := cut - cut_before:
+        limits.append(_gate("prompt_truncated", len(newly_cut), 0))
+    if max_distance is not None:
+        limits.append(_gate("max_distance", outputs.distance, max_distance))
+    if max_slowdown is not None:
+        limits += _speed_gates(speed, max_slowdown, ratios_by_chance(old, new))
     by_distance = verdict.name == "diverged" and max_distance is not None
     if by_distance and answers and "answers" not in ignore:
         limits.append(_gate("answers_lost", max((outputs.worse or 0) - (outputs.better or 0), 0), 0))
@@ -85,6 +92,10 @@ def diff(
         reason += " --max-distance sets how far they may differ."
     if failing:
         reason += f" It fails the {'gates' if failing[1:] else 'gate'} {', '.join(failing)}."
+    if cut or cut_before:
+        counts = (("the baseline", len(cut_before)), ("the candidate", len(cut)))
+        sides = " and ".join(f"{side} cut {count:,}" for side, count in counts if count)
+        reason += f" Of the prompts, {sides} short; those are left out of speed."
     tags = tag_changes(old, new, speakers)
     if verdict.name != "regressed":
         reason += worse_groups(tags)
@@ -170,14 +181,12 @@ def _causes_delta(old: Result, new: Result) -> CausesDelta | None:
     return CausesDelta(**{cause: getattr(after, cause) - count for cause, count in asdict(before).items()})
 
 
-def _chosen_gates(
-    outputs: Outputs, speed: list[SpeedRatio], max_distance: float | None, max_slowdown: float | None
-) -> list[Gate]:
-    gates = [] if max_distance is None else [_gate("max_distance", outputs.distance, max_distance)]
-    if max_slowdown is not None:
-        slowdowns = {entry.figure: entry.slowdown for entry in speed} or {"latency": None}
-        gates += [_gate(f"max_slowdown.{figure}", value, max_slowdown) for figure, value in slowdowns.items()]
-    return gates
+def _speed_gates(speed: list[SpeedRatio], limit: float, by_chance: Mapping[str, float]) -> list[Gate]:
+    slowdowns = {entry.figure: entry.slowdown for entry in speed} or {"latency": None}
+    return [
+        _gate(f"max_slowdown.{figure}", value, max(limit, by_chance.get(figure, 0)))
+        for figure, value in slowdowns.items()
+    ]
 
 
 def _gate(name: str, value: float | None, limit: float) -> Gate:

@@ -20,9 +20,11 @@ from omnibench_spec import (
 )
 
 from .._metrics.cache import reused_prefix
+from .._metrics.cut_prompts import cut_in
 from .diff import diff
 from .ranking import pareto_front
 from .rounds import Turn, time_ratios
+from .speed_ratios import UNSTEADY
 
 PASSES_BY_LOOK = (1, 2, 4)
 """How many passes over the dataset have been made at each look at an interval that straddles `max_slowdown`."""
@@ -33,6 +35,10 @@ _MESSAGES = {
     "cold_unverified": (
         "The server met each prompt more than once, and did not show that its cache was empty, so there is no verdict "
         "on speed. Give each set-up a fresh server, or have the server report its cached tokens."
+    ),
+    "prompt_truncated": (
+        "An engine cut prompts short, so its set-up has no verdict on speed and cannot be the pick. "
+        "Give it a longer context."
     ),
     "too_few_rounds": "A verdict on speed needs two rounds or more, and so at least two samples or prefix groups.",
     "server_not_restarted": (
@@ -64,6 +70,7 @@ def compare(
     baseline = next(iter(finished), None)
     best = min(finished, key=lambda setup: _quality_cost(setup.results[0]), default=None)
     unverified = [setup.label for setup in finished if _cold_is_unverified(setup, setups)]
+    cutting = [s.label for s in finished if any(cut_in(s.results[0], other.results[0]) for other in finished)]
     looks = 1 if limits.max_slowdown is None else len(PASSES_BY_LOOK)
 
     def against(other: SetupRuns, setup: SetupRuns) -> ParityReport | None:
@@ -85,7 +92,7 @@ def compare(
         speeds = time_ratios((baseline.folder, baseline.results), (setup.folder, setup.results), turns, looks)
         parity = against(baseline, setup)
         row = _row(setup, speeds, parity, parity if best is baseline else against(best, setup))
-        if baseline.label in unverified or setup.label in unverified:
+        if baseline.label in unverified or setup.label in (*unverified, *cutting):
             row = replace(row, speed_verdict=None)
         rows.append(
             row if setup is baseline or limits.max_slowdown is None else _held_to(row, limits.max_slowdown)
@@ -94,7 +101,9 @@ def compare(
     timed = [
         row
         for row in rows
-        if row.speed.ratio is not None and not {row.label, baseline and baseline.label} & {*unverified}
+        if row.speed.ratio is not None
+        and row.label not in cutting
+        and not {row.label, baseline and baseline.label} & {*unverified}
     ]
     front = {
         timed[place].label
@@ -110,7 +119,7 @@ def compare(
         passed=all(row.passed for row in rows),
         one_at_a_time=one_at_a_time,
         setups=[replace(row, pareto=row.label in front) for row in rows],
-        findings=list(_findings(rows, finished, unverified)),
+        findings=list(_findings(rows, finished, unverified, cutting)),
     )
 
 
@@ -118,9 +127,11 @@ def unsettled(comparison: Comparison, least_rounds: int) -> list[str]:
     """The labels of the set-ups that more rounds would settle."""
     limit, labels = comparison.limits.max_slowdown, []
     unverified = {label for f in comparison.findings if f.code == "cold_unverified" for label in f.labels}
+    cutting = {label for f in comparison.findings if f.code == "prompt_truncated" for label in f.labels}
     for row in comparison.setups:
         if (
             row.failure is not None
+            or row.label in cutting
             or row.label == comparison.baseline
             or {row.label, comparison.baseline} & unverified
         ):
@@ -208,6 +219,10 @@ def _speed_verdict(ci95: Sequence[float] | None) -> Literal["faster", "slower", 
     return "faster" if ci95[1] < 1 else "slower" if ci95[0] > 1 else "level"
 
 
+def _may_be_chance(speed: TimeRatio) -> bool:
+    return speed.figure in UNSTEADY and speed.ci95 is not None and speed.ci95[0] <= 1
+
+
 def _held_to(row: ComparedSetup, limit: float) -> ComparedSetup:
     """Once no more rounds are added, the ratio itself decides. One that could not be measured fails."""
     faults = [
@@ -215,7 +230,7 @@ def _held_to(row: ComparedSetup, limit: float) -> ComparedSetup:
         if speed.ratio is not None
         else f"Its {speed.figure} was not measured on both sides."
         for speed in (row.speed, *row.other_speeds)
-        if speed.ratio is None or speed.ratio > limit
+        if speed.ratio is None or (speed.ratio > limit and not _may_be_chance(speed))
     ]
     if row.speed_verdict is None:
         faults = ["Its speed has no verdict, so it cannot be held to --max-slowdown."]
@@ -223,11 +238,12 @@ def _held_to(row: ComparedSetup, limit: float) -> ComparedSetup:
 
 
 def _findings(
-    rows: Sequence[ComparedSetup], finished: Sequence[SetupRuns], unverified: list[str]
+    rows: Sequence[ComparedSetup], finished: Sequence[SetupRuns], unverified: list[str], cutting: list[str]
 ) -> Iterator[SetupFinding]:
     concerned = {
         "setup_failed": [row.label for row in rows if row.failure is not None],
         "cold_unverified": unverified,
+        "prompt_truncated": cutting,
         "too_few_rounds": [row.label for row in rows if row.failure is None and row.speed.ci95 is None],
         "server_not_restarted": [setup.label for setup in finished if setup.server is not None],
     }

@@ -1,22 +1,59 @@
 """How much slower a candidate is than its baseline, sample for sample."""
 
 import math
+import statistics
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeAlias
 
 from omnibench_spec import Result, ScoredSample, SpeedRatio
 
 from .._metrics.cache import extra_cold_ids, is_true_cold, is_true_warm, ttft_s
-from .._metrics.speed import Work, decode_work, first_token_s, prefill_work
+from .._metrics.cut_prompts import cut_in
+from .._metrics.speed import (
+    Work,
+    decode_work,
+    first_answer_s,
+    first_token_s,
+    prefill_work,
+    stream_gaps,
+    tpot_s,
+)
 from .._metrics.streaming import first_text_s
-from .._statistics import ratio
+from .._statistics import ratio, student_t
 
 Figure: TypeAlias = Literal[
-    "latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode", "final", "first_text"
+    "latency",
+    "ttft",
+    "cold_ttft",
+    "warm_ttft",
+    "prefill",
+    "decode",
+    "first_answer",
+    "tpot",
+    "gap",
+    "final",
+    "first_text",
 ]
 SamplePair: TypeAlias = tuple[ScoredSample, ScoredSample]
 Times: TypeAlias = tuple[float, float, float, float]
 """The baseline's seconds and amount of work, then the candidate's."""
+
+
+LEAST_FREEZE_S = 0.1
+"""Shorter gaps between chunks come and go with the machine's scheduling, and no reader notices them."""
+_MOST_BY_CHANCE = 3
+UNSTEADY: tuple[Figure, ...] = ("first_answer", "tpot", "gap")
+"""A few samples can sway these, so they fail a limit only beyond chance. Not every host or release reports them."""
+
+
+def _freeze(sample: ScoredSample) -> Work | None:
+    gaps = stream_gaps(sample)
+    return (max(gaps.max_s, LEAST_FREEZE_S), 1) if gaps else None
+
+
+def _reasoned(sample: ScoredSample) -> bool:
+    native = sample.backend_native
+    return native is not None and native.first_answer_s not in (None, native.ttft_s)
 
 
 def _once(seconds: float | None) -> Work | None:
@@ -30,6 +67,9 @@ _FIGURES: dict[Figure, Callable[[ScoredSample], Work | None]] = {
     "warm_ttft": lambda sample: _once(ttft_s(sample)) if is_true_warm(sample) else None,
     "prefill": prefill_work,
     "decode": decode_work,
+    "first_answer": lambda sample: _once(first_answer_s(sample)),
+    "tpot": lambda sample: _once(tpot_s(sample)),
+    "gap": _freeze,
 }
 # A whole clip is handed over when it ends, so its latency is its wait for the final text.
 _STREAMED_FIGURES: dict[Figure, Callable[[ScoredSample], Work | None]] = {
@@ -65,12 +105,24 @@ def speed_ratios(baseline: Result, candidate: Result) -> list[SpeedRatio]:
     return ratios
 
 
+def ratios_by_chance(baseline: Result, candidate: Result) -> dict[str, float]:
+    """For each unsteady figure, the ratio that 1 in 100 runs of the baseline would exceed, by its samples' spread."""
+    ratios: dict[str, float] = {}
+    for figure, rows in times_by_figure(like_pairs(baseline, candidate), main_figure(baseline, candidate)):
+        times = [row[0] for row in rows]
+        if figure in UNSTEADY and len(times) > 1 and any(times):
+            error = statistics.stdev(times) / statistics.fmean(times) * math.sqrt(2 / len(times))
+            ratios[figure] = math.exp(min(student_t(len(times) - 1, 0.01) * error, math.log(_MOST_BY_CHANCE)))
+    return ratios
+
+
 def like_pairs(baseline: Result, candidate: Result) -> list[SamplePair]:
-    """The samples that either side timed, less those that a resume or a failure put into another phase."""
+    """The samples that either side timed, less cut prompts and those that a resume or a failure put in another phase."""
+    cut = cut_in(baseline, candidate) | cut_in(candidate, baseline)
     pairs = [
         (b, c)
         for b, c in zip(baseline.samples, candidate.samples, strict=True)
-        if b.latency_s is not None or c.latency_s is not None
+        if (b.latency_s is not None or c.latency_s is not None) and b.id not in cut
     ]
     if baseline.cache is None:
         return pairs
@@ -89,8 +141,11 @@ def times_by_figure(pairs: Sequence[SamplePair], main: Figure) -> Iterator[tuple
     reporting = [(b, c) for b, c in pairs if b.backend_native or c.backend_native]
     for figure, work in (_STREAMED_FIGURES if main == "final" else _FIGURES).items():
         both = [(work(b), work(c)) for b, c in (pairs if main in (figure, "final") else reporting)]
-        if any(b or c for b, c in both):
-            yield figure, [(*b, *c) for b, c in both if b and c]
+        rows = [(*b, *c) for b, c in both if b and c]
+        if figure == "first_answer" and not any(_reasoned(b) or _reasoned(c) for b, c in reporting):
+            continue  # it is the time to the first token again
+        if rows or (figure not in UNSTEADY and any(b or c for b, c in both)):
+            yield figure, rows
 
 
 def summed(rows: Sequence[Times]) -> Times:

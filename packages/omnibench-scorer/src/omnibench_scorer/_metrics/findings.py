@@ -5,7 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from omnibench_spec import Finding, Resources, ScoredSample
 
 from .cache import is_unverified_cold, reused_prefix, was_repeat
+from .cut_prompts import CODE as PROMPT_TRUNCATED
+from .generation_faults import answer_was_cut_off, lacking_a_rate
 from .mishaps import ran_away, ran_away_within_words, spoke_in_silence, suffers, was_cut_short
+from .replay import was_replayed
 from .streaming import fell_behind
 
 BUSY_SHARE = 0.2
@@ -29,7 +32,8 @@ def _exceeds_latency(sample: ScoredSample) -> bool:
     ttft_s, prefill_s = native.ttft_s or 0, native.prefill_s or 0
     # A server is already decoding, by its own clock, while the first token is on its way to the client.
     before_decoding = prefill_s if native.clock == "engine" and prefill_s else max(ttft_s, prefill_s)
-    generating = max(ttft_s, before_decoding + (native.decode_s or 0))
+    streaming = max(native.first_answer_s or 0, ttft_s + (native.gaps.total_s if native.gaps else 0))
+    generating = max(streaming, before_decoding + (native.decode_s or 0))
     return max(generating, sum((native.stages or {}).values())) > sample.latency_s * 1.01 + 0.001
 
 
@@ -95,6 +99,12 @@ _REPORT_CHECKS: tuple[_Check, ...] = (
         "{samples} did not reuse the shared prefix. Check that the engine's prefix cache is on and large enough.",
     ),
     (
+        "stream_was_replayed",
+        was_replayed,
+        "{samples} arrived all at once after they were finished, so their time to the first token covers the whole "
+        "output, and the client cannot time their tokens. Turn off buffering in the server or its proxy.",
+    ),
+    (
         "timing_exceeds_latency",
         _exceeds_latency,
         "{samples} report more time than the whole call took. Check the host's units, and that its spans do not "
@@ -111,6 +121,30 @@ _STREAM_CHECKS: tuple[_Check, ...] = (
 )
 
 
+def _generation_checks(reporting: Sequence[ScoredSample], cut_prompts: Collection[str]) -> tuple[_Check, ...]:
+    untimed = set(lacking_a_rate(reporting))
+    return (
+        (
+            PROMPT_TRUNCATED,
+            lambda sample: sample.id in cut_prompts,
+            "In {samples} the engine counted too few tokens to have read the whole prompt. Their answers and times "
+            "are those of a shorter prompt. Give the engine a longer context.",
+        ),
+        (
+            "answer_cut_off",
+            answer_was_cut_off,
+            "{samples} ran out of tokens with no answer or no right one, as when a model spends them on reasoning. "
+            "Raise --max-tokens.",
+        ),
+        (
+            "rate_unmeasured",
+            lambda sample: sample.id in untimed,
+            "{samples} have no decode rate: the server gave no count of tokens, or many came in the first chunk or "
+            "were never sent. Have it report its usage with each chunk, or raise --max-tokens.",
+        ),
+    )
+
+
 def audit(
     samples: Sequence[ScoredSample],
     suspects: Sequence[ScoredSample],
@@ -119,6 +153,8 @@ def audit(
     missing: int,
     extra_cold: Collection[str],
     resources: Resources | None,
+    is_text: bool,
+    cut_prompts: Collection[str],
 ) -> list[Finding]:
     """Only the `suspects` among the samples can have a flawed output."""
     reporting = [sample for sample in samples if sample.backend_native is not None]
@@ -126,6 +162,7 @@ def audit(
     findings = []
     for checks, candidates in (
         (_OUTPUT_CHECKS, suspects),
+        (_generation_checks(reporting, cut_prompts) if is_text else (), samples),
         (_REPORT_CHECKS, reporting),
         (_STREAM_CHECKS, streamed),
     ):

@@ -12,6 +12,7 @@ from omnibench_spec import Gaps, Measured, PromptLengthRow, ScoredSample, Speed
 from .._statistics import median, percentiles, ratio
 from .cache import is_true_cold, may_be_cached, ttft_s, was_repeat
 from .gaps import gap_percentiles
+from .replay import was_replayed
 
 T = TypeVar("T")
 Work: TypeAlias = tuple[float, float]
@@ -32,10 +33,17 @@ def first_answer_s(sample: ScoredSample) -> float | None:
     return None if native is None or _owes_to_cache(sample) else native.first_answer_s
 
 
+def _timed_a_replay(sample: ScoredSample) -> bool:
+    """The engine's own clock is right however its tokens were sent."""
+    return was_replayed(sample) and getattr(sample.backend_native, "clock", None) != "engine"
+
+
 def decode_work(sample: ScoredSample) -> Work | None:
     """The first token belongs to the prefill, so `decode_s` covers one token fewer than were generated."""
     native = sample.backend_native
     if native is None or native.decode_s is None or (native.generated_tokens or 0) < 2:
+        return None
+    if _timed_a_replay(sample):
         return None
     return native.decode_s, (native.generated_tokens or 0) - 1
 
@@ -48,7 +56,7 @@ def tpot_s(sample: ScoredSample) -> float | None:
 
 def stream_gaps(sample: ScoredSample) -> Gaps | None:
     gaps = sample.backend_native.gaps if sample.backend_native else None
-    return gaps if gaps and gaps.counts else None
+    return gaps if gaps and gaps.counts and not was_replayed(sample) else None
 
 
 def prefill_work(sample: ScoredSample) -> Work | None:
@@ -57,7 +65,7 @@ def prefill_work(sample: ScoredSample) -> Work | None:
         return None
     if was_repeat(sample) or may_be_cached(sample) or (native.cache_hit and native.reused_tokens is None):
         return None
-    if sample.phase is not None and not is_true_cold(sample):
+    if (sample.phase is not None and not is_true_cold(sample)) or _timed_a_replay(sample):
         return None
     return native.prefill_s, native.prompt_tokens - (native.reused_tokens or 0)
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from omnibench_spec import Equivalents, InputError, Manifest, Result, checked_label, name_some
 
+from .._metrics.cut_prompts import recorded_cuts
 from .attribution import attribute
 from .marking import mark
 from .pairs import PAIRS_TASK, pairs_sha256
@@ -71,6 +72,7 @@ def marked_again(result: Result, references: ReferenceSet, normalizer: str | Non
         complete=result.complete,
         run_profile=result.run_profile,
         resources=result.resources,
+        cut_prompts=recorded_cuts(result),
         prompt_lengths=result.breakdowns.prompt_length,
     )
 

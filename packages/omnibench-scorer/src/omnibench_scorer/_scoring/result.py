@@ -1,7 +1,7 @@
 """The one path from outputs and references to a result, which runs and text pairs share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from omnibench_spec import (
     SCHEMA_VERSION,
@@ -81,6 +81,7 @@ def assemble(
     run_profile: RunProfile | None = None,
     resources: Resources | None = None,
     prompt_lengths: Sequence[PromptLengthRow] = (),
+    cut_prompts: Collection[str] = (),
 ) -> Result:
     outputs, edits = [s.text for s in samples], [s.edits for s in samples if s.edits is not None]
     failed, missing = outputs.count(None), identity.dataset.samples - len(samples)
@@ -120,7 +121,14 @@ def assemble(
             tags=tag_rows(samples),
         ),
         findings=audit(
-            samples, doubtful, complete=complete, missing=missing, extra_cold=extra_cold, resources=resources
+            samples,
+            doubtful,
+            complete=complete,
+            missing=missing,
+            extra_cold=extra_cold,
+            resources=resources,
+            is_text=identity.task.modality == "textgen",
+            cut_prompts=cut_prompts,
         ),
         samples=samples,
     )

@@ -27,6 +27,7 @@ from omnibench_spec import (
     source_name,
 )
 
+from .._metrics.cut_prompts import cut_prompt_ids
 from .._metrics.speed import prompt_length_rows
 from .marking import mark
 from .references import ReferenceSource, reference_set
@@ -97,6 +98,9 @@ def score(
         complete=run.complete,
         run_profile=run.profile,
         resources=run.resources,
+        cut_prompts=cut_prompt_ids(
+            samples, {s.id: prompt_text(s) for s in inputs if isinstance(s, PromptInput)}
+        ),
         prompt_lengths=prompt_length_rows(samples, prompt_chars) if prompt_chars else [],
     )
 

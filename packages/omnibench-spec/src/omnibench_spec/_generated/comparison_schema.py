@@ -29,7 +29,19 @@ class TimeRatio(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     A set-up's time over the baseline's, on the samples that they ran in the same turns.
     """
 
-    figure: Literal["latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode", "final", "first_text"]
+    figure: Literal[
+        "latency",
+        "ttft",
+        "cold_ttft",
+        "warm_ttft",
+        "prefill",
+        "decode",
+        "first_answer",
+        "tpot",
+        "gap",
+        "final",
+        "first_text",
+    ]
     ratio: Annotated[float, Meta(ge=0.0)] | None
     ci95: Annotated[list[float], Meta(max_length=2, min_length=2)] | None
     rounds: Annotated[int, Meta(ge=0)]

@@ -135,7 +135,19 @@ class SpeedRatio(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     One figure, over the samples for which both sides have it.
     """
 
-    figure: Literal["latency", "ttft", "cold_ttft", "warm_ttft", "prefill", "decode", "final", "first_text"]
+    figure: Literal[
+        "latency",
+        "ttft",
+        "cold_ttft",
+        "warm_ttft",
+        "prefill",
+        "decode",
+        "first_answer",
+        "tpot",
+        "gap",
+        "final",
+        "first_text",
+    ]
     samples: Annotated[int, Meta(ge=0)]
     baseline_s: Annotated[float, Meta(ge=0.0)] | None
     candidate_s: Annotated[float, Meta(ge=0.0)] | None

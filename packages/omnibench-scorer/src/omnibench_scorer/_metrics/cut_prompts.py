@@ -1,0 +1,84 @@
+"""Finding the prompts that a server cut without a word, from the token counts that it reports.
+
+No tokenizer is at hand, so each rule must hold for every one in use. They miss a slight cut sooner than accuse an
+honest server.
+"""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+
+from omnibench_spec import Result, ScoredSample
+
+CODE = "prompt_truncated"
+_WORD_START = re.compile(r"(?<!\S)\w")
+# Thai, Lao, Burmese, Khmer, kana and Chinese characters
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_LEAST_LIMIT = 32
+"""No context is shorter than this many tokens."""
+
+
+def cut_prompt_ids(samples: Sequence[ScoredSample], prompts: Mapping[str, str]) -> set[str]:
+    """The samples with too few tokens for their prompts, and those that stopped at the same count."""
+    counts = {name: count for name, count in _counts(samples).items() if name in prompts}
+    short = {name for name, count in counts.items() if _has_more_tokens(prompts[name], count)}
+    top = max(counts.values(), default=0)
+    # Where the server cuts to a limit, none has more. Any other count may be an honest sample's too.
+    at_top = [name for name, count in counts.items() if count == top]
+    if short.intersection(at_top) or (top >= _LEAST_LIMIT and _differ_only_in_length(at_top, prompts)):
+        return short.union(at_top)
+    return short
+
+
+def cut_in(result: Result, other: Result) -> set[str]:
+    """The cut prompts that `result` shows by itself, or beside a run of the same samples with the same tokenizer."""
+    known = recorded_cuts(result)
+    ours, theirs = _counts(result.samples), _counts(other.samples)
+    surplus = {name: theirs[name] - count for name, count in ours.items() if name in theirs}
+    top = max(ours.values(), default=0)
+    at_top = {name: more for name, more in surplus.items() if ours[name] == top}
+    # One tokenizer under two chat templates gives counts that differ by a constant.
+    constants = {more for name, more in surplus.items() if name not in at_top}
+    same_model = result.identity.model.id == other.identity.model.id
+    if len(constants) > 1 or len(at_top) < (1 if same_model else 2):
+        return known
+    allowed = min(constants or at_top.values()) + top * (0.02 if same_model else 0.25)
+    beyond = {name for name, more in at_top.items() if more > max(allowed, _LEAST_LIMIT)}
+    return known.union(at_top if beyond else ())
+
+
+def recorded_cuts(result: Result) -> set[str]:
+    """A result does not hold its prompts, so this is the only record of them."""
+    return {name for finding in result.findings if finding.code == CODE for name in finding.sample_ids}
+
+
+def _counts(samples: Sequence[ScoredSample]) -> dict[str, int]:
+    """Some servers say 0 when they do not count."""
+    return {s.id: n for s in samples if s.backend_native and (n := s.backend_native.prompt_tokens)}
+
+
+def _has_more_tokens(prompt: str, count: int) -> bool:
+    """Tokenizers split at spaces. Where a script has none, a token is under four characters, unless they repeat."""
+    count = max(count, _LEAST_LIMIT)
+    if count >= len(prompt) / 2 or (prompt.isascii() and count >= len(prompt.split())):
+        return False
+    unspaced = _UNSPACED.findall(prompt)
+    pairs = len(set(itertools.pairwise(unspaced)))
+    return count < max(0.9 * len(_WORD_START.findall(prompt)), pairs / 4, len(unspaced) / 16)
+
+
+def _differ_only_in_length(names: Sequence[str], prompts: Mapping[str, str]) -> bool:
+    """Whether the longest is half as long again as the shortest, in text of one kind, such as English or code."""
+    texts = sorted((" ".join(prompts[name].split()) for name in names), key=len)
+    shortest, longest = texts[0], texts[-1]
+    growths = [(size(longest) + 1) / (size(shortest) + 1) for size in (len, _bytes, _pieces)]
+    return min(growths) >= 1.5 and max(growths) <= 1.15 * min(growths)
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode())
+
+
+def _pieces(text: str) -> int:
+    """Words, digits and marks."""
+    return len(re.findall(r"[^\W\d]+|\S", text))
