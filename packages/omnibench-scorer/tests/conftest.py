@@ -11,7 +11,9 @@ REFERENCES = {
         schema_version=VERSION, id=name, text=text, terms=[], markup=None
     ),
     "consensus": lambda name, text: spec.ConsensusReference(schema_version=VERSION, id=name, text=text),
-    "answer": lambda name, text: spec.AnswerReference(schema_version=VERSION, id=name, text=text),
+    "answer": lambda name, text: spec.AnswerReference(
+        schema_version=VERSION, id=name, text=text, alternatives=None, match=None
+    ),
     "none": lambda name, text: spec.NoReference(schema_version=VERSION, id=name),
 }
 
@@ -19,7 +21,7 @@ REFERENCES = {
 def record(name, row):
     phase = {"phase": row["phase"]} if "phase" in row else {}
     if row.get("text", "") is None:
-        return spec.ErrorRecord(id=name, kind="exception", message="Boom", **phase)
+        return spec.ErrorRecord(id=name, kind=row.get("kind", "exception"), message="Boom", **phase)
     native = {field: row.get(field) for field in spec.BackendNative.__struct_fields__}
     return spec.SampleRecord(
         id=name,

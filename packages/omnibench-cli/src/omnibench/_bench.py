@@ -5,7 +5,7 @@ from pathlib import Path
 
 from omnibench_corpus import Encoding, ReferenceKind
 from omnibench_scorer import check_normalizer
-from omnibench_spec import ARTIFACT_FILE, Artifact, ErrorRecord, InputError, read_manifest
+from omnibench_spec import ARTIFACT_FILE, Artifact, ErrorRecord, InputError, Match, read_manifest
 
 from ._events import Observer, unobserved
 from ._inputs import EquivalentsSource, StrPath, TermsSource
@@ -41,6 +41,8 @@ def bench(
     source: StrPath | None = None,
     language: str | None = None,
     limit: int | None = None,
+    max_tokens: int | None = None,
+    match: Match | None = None,
     reference_kind: ReferenceKind | None = None,
     by: Sequence[str] = (),
     channel: int | None = None,
@@ -86,6 +88,8 @@ def bench(
                 source=source,
                 language=language,
                 limit=limit,
+                max_tokens=max_tokens,
+                match=match,
                 reference_kind=reference_kind,
                 by=by,
                 channel=channel,

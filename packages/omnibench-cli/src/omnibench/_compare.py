@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 import omnibench_scorer as scorer
 from omnibench_corpus import Encoding, ReferenceKind
-from omnibench_spec import COMPARISON_FILE, InputError, Limits, write_document
+from omnibench_spec import COMPARISON_FILE, InputError, Limits, Match, write_document
 
 from ._compared import Compared
 from ._comparing.folder import REPORT_FILE, comparison_folder
@@ -53,6 +53,8 @@ def compare(
     source: StrPath | None = None,
     language: str | None = None,
     limit: int | None = None,
+    max_tokens: int | None = None,
+    match: Match | None = None,
     reference_kind: ReferenceKind | None = None,
     by: Sequence[str] = (),
     channel: int | None = None,
@@ -115,6 +117,8 @@ def compare(
             source=source,
             language=language,
             limit=limit,
+            max_tokens=max_tokens,
+            match=match,
             reference_kind=reference_kind,
             by=by,
             channel=channel,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import omnibench_corpus as corpus
 from omnibench_corpus import Encoding
-from omnibench_spec import InputError, Manifest
+from omnibench_spec import InputError, Manifest, Match
 
 from ._events import Notice, Observer, Preparing, unobserved
 from ._inputs import EquivalentsSource, StrPath, TermsSource, load_word_lists
@@ -18,6 +18,8 @@ def prepare(
     source: StrPath | None = None,
     language: str | None = None,
     limit: int | None = None,
+    max_tokens: int | None = None,
+    match: Match | None = None,
     reference_kind: corpus.ReferenceKind | None = None,
     by: Sequence[str] = (),
     channel: int | None = None,
@@ -45,6 +47,8 @@ def prepare(
             source=source,
             language=language,
             limit=limit,
+            max_tokens=max_tokens,
+            match=match,
             **word_lists,
             encoding=encoding,
             on_progress=on_progress,
@@ -58,6 +62,8 @@ def prepare(
         out,
         language=language,
         limit=limit,
+        max_tokens=max_tokens,
+        match=match,
         **word_lists,
         reference_kind=reference_kind,
         by=by,

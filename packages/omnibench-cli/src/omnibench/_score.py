@@ -14,6 +14,7 @@ from omnibench_spec import (
     MANIFEST_FILE,
     RESULT_FILE,
     InputError,
+    Match,
     Result,
     kind_of,
 )
@@ -89,6 +90,7 @@ def score(
     run: RunSource | Sequence[StrPath],
     *,
     normalizer: str | None = None,
+    match: Match | None = None,
     partial: bool = False,
     label: str | None = None,
     out: StrPath | None = None,
@@ -98,7 +100,7 @@ def score(
     """Score a run artifact, a list of all the shards of one run, or the outputs that a result holds.
 
     The references are those of `dataset`, or else those beside the run. `normalizer` is `standard` for an
-    artifact, and a result's own for a result.
+    artifact, and a result's own for a result. `match` is likewise the dataset's, or a result's own.
     """
     given = GivenReferences(**references)
     if len(given.sources) > 1:
@@ -113,6 +115,7 @@ def score(
             source.references,
             manifest=source.manifest(),
             normalizer=normalizer,
+            match=match,
             **given.word_lists,
             label=label,
         )
@@ -137,6 +140,7 @@ def score(
             source.references,
             paths,
             normalizer=normalizer or "standard",
+            match=match,
             **given.word_lists,
             partial=partial,
             label=label,

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from omnibench_corpus import TASKS, Encoding, ReferenceKind
-from omnibench_spec import MANIFEST_FILE, InputError, Manifest, read_manifest
+from omnibench_spec import MANIFEST_FILE, InputError, Manifest, Match, read_manifest
 
 from ._events import Observer
 from ._inputs import EquivalentsSource, StrPath, TermsSource, WordLists, load_word_lists
@@ -35,6 +35,8 @@ def open_target(
     source: StrPath | None,
     language: str | None,
     limit: int | None,
+    max_tokens: int | None = None,
+    match: Match | None = None,
     reference_kind: ReferenceKind | None,
     by: Sequence[str],
     channel: int | None,
@@ -46,7 +48,8 @@ def open_target(
     name = None if target is None else os.fspath(target)
     if name is not None and name not in TASKS and (Path(name).exists() or "/" in name):
         if by or any(
-            value is not None for value in (from_path, source, language, limit, reference_kind, channel)
+            value is not None
+            for value in (from_path, source, language, limit, max_tokens, match, reference_kind, channel)
         ):
             raise InputError(
                 f"{name} is taken as a prepared dataset, so the flags of `prepare` do not apply."
@@ -66,6 +69,8 @@ def open_target(
             source=source,
             language=language,
             limit=limit,
+            max_tokens=max_tokens,
+            match=match,
             reference_kind=reference_kind,
             by=by,
             channel=channel,

@@ -36,8 +36,9 @@ def how_to_update(run: Run) -> str:
         if run.path is None
         else shlex.quote(str(run.path / RESULT_FILE if run.path.is_dir() else run.path))
     )
+    rules = f" ({run.result.scoring.normalizer})" if run.result.scoring.normalizer else ""
     return (
-        f"{_name(run)} has the figures of an earlier release ({run.result.scoring.normalizer}). To score it again, "
+        f"{_name(run)} has the figures of an earlier release{rules}. To score it again, "
         f"give --dataset here, or run: omnibench score {file} --dataset DIR|PAIRS --out {file}"
     )
 

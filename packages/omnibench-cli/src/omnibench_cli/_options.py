@@ -29,6 +29,11 @@ encoding = click.option(
     metavar="[FILE=]NAME",
     help="How one text file is encoded, or all of them. Repeat it for several.  [default: utf-8]",
 )
+match = click.option(
+    "--match",
+    type=click.Choice(["contains", "number", "choice", "exact"]),
+    help="How an output is held to its answer.  [default: number or choice if all answers are such, else contains]",
+)
 by = click.option(
     "--by",
     multiple=True,

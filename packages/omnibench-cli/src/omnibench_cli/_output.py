@@ -35,7 +35,7 @@ def echo_result(result: Result, saved: object, *, as_json: bool) -> None:
 
 
 def exit_if_all_failed(result: Result) -> None:
-    if result.counts.error and not result.counts.ok:
+    if result.samples and not result.counts.ok:
         sys.exit(1)
 
 

@@ -10,6 +10,8 @@ from ._listing import Listing
 from ._readers.ids import check_unique
 from ._readers.row_details import spelled_language
 
+_MOST_ANSWERS = 1_000
+
 
 def language_tag(text: str) -> str:
     """The user's `--language` in its usual spelling, so that `EN_us` and `en-US` name one task."""
@@ -69,8 +71,8 @@ def _check_entry(entry: Clip | Prompt) -> None:
         for term in entry.terms:
             check_text(term, "A term of", entry.id, MAX_ID_CHARS)
     else:
-        check_text(entry.prompt, "The prompt of", entry.id)
-        check_text(entry.answer, "The answer of", entry.id, MAX_ID_CHARS)
+        for text in entry.texts:
+            check_text(text, "The prompt of", entry.id)
         check_text(entry.prefix_group, "The prefix_group of", entry.id, MAX_ID_CHARS)
 
 
@@ -81,6 +83,9 @@ def _check_references(listing: Listing) -> None:
             "answer" if listing.kind == "answer" else "text",
             "Add it, or measure speed alone with --reference-kind none.",
         )
+    for entry in listing.entries if listing.kind == "answer" else ():
+        if isinstance(entry, Prompt):
+            _check_answers(entry)
     if listing.task.mode == "shared_prefix_cold_warm":
         _refuse(
             [entry.id for entry in listing.entries if isinstance(entry, Prompt) and not entry.prefix_group],
@@ -89,9 +94,18 @@ def _check_references(listing: Listing) -> None:
         )
 
 
+def _check_answers(prompt: Prompt) -> None:
+    if len(prompt.answers) > _MOST_ANSWERS or max(map(len, prompt.answers)) > MAX_ID_CHARS:
+        raise InputError(
+            f"The answers of {name_some([prompt.id])} are past the limit of {_MOST_ANSWERS:,}, each of "
+            f"{MAX_ID_CHARS:,} characters. Give short answers, or measure speed alone with --reference-kind none."
+        )
+    check_text("".join(prompt.answers), "The answer of", prompt.id)
+
+
 def words_of(entry: Clip | Prompt) -> str | None:
     """The text of an entry's reference, if it has one. Silence has one; an empty answer is none."""
-    return entry.text if isinstance(entry, Clip) else entry.answer or None
+    return entry.text if isinstance(entry, Clip) else next(iter(entry.answers), None)
 
 
 def _refuse(ids: Sequence[str], lacking: str, fix: str) -> None:

@@ -31,7 +31,7 @@ from omnibench_spec import (
 from ._checks import clean_terms, words_of
 from ._destination import CREDIT_FILE, write_receipt
 from ._entries import Clip, Prompt
-from ._listing import Listing, OnProgress, ReferenceKind
+from ._listing import Listing, OnProgress
 
 _BY_ID = attrgetter("id")  # the order of code points, which is that of UTF-8 bytes
 
@@ -55,7 +55,7 @@ def write_dataset(listing: Listing, folder: Path, on_progress: OnProgress) -> Ma
         raise InputError(f"These samples form no dataset: {fault}. Change their ids.")
     entries: list[Clip | Prompt] = sorted(listing.entries, key=_BY_ID)
     with (folder / REFERENCES_FILE).open("wb") as file:
-        file.writelines(encode_line(_reference(entry, listing.kind)) for entry in entries)
+        file.writelines(encode_line(_reference(entry, listing)) for entry in entries)
     if listing.vocabulary:
         (folder / VOCABULARY_FILE).write_bytes("".join(f"{term}\n" for term in listing.vocabulary).encode())
     if listing.equivalents:
@@ -77,15 +77,23 @@ def _inputs(listing: Listing, folder: Path, on_progress: OnProgress) -> tuple[li
 
 
 def _prompt_input(entry: Prompt) -> PromptInput:
-    return prompt_input(entry.id, entry.prompt, prefix_group=entry.prefix_group)
+    return prompt_input(
+        entry.id, entry.prompt, max_tokens=entry.max_tokens, prefix_group=entry.prefix_group, tags=entry.tags
+    )
 
 
-def _reference(entry: Clip | Prompt, kind: ReferenceKind) -> Reference:
-    text = words_of(entry)
+def _reference(entry: Clip | Prompt, listing: Listing) -> Reference:
+    kind, text = listing.kind, words_of(entry)
     if kind == "none" or text is None:
         return NoReference(schema_version=SCHEMA_VERSION, id=entry.id)
     if isinstance(entry, Prompt):
-        return AnswerReference(schema_version=SCHEMA_VERSION, id=entry.id, text=text)
+        return AnswerReference(
+            schema_version=SCHEMA_VERSION,
+            id=entry.id,
+            text=text,
+            alternatives=list(entry.answers[1:]) or None,
+            match=listing.match,
+        )
     if kind == "consensus":
         return ConsensusReference(
             schema_version=SCHEMA_VERSION, id=entry.id, text=first_reading(text) if entry.markup else text

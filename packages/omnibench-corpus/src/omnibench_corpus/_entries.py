@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from omnibench_spec import Message
+
 
 class Clip(Struct, frozen=True, kw_only=True):
     """A stretch of audio. `audio` is its file, or a call that returns the bytes of one.
@@ -30,9 +32,15 @@ class Clip(Struct, frozen=True, kw_only=True):
 
 
 class Prompt(Struct, frozen=True, kw_only=True):
-    """A text to generate from. `answer` holds words that the output must contain."""
+    """A text or a chat to generate from. Any one of its `answers` is right."""
 
     id: str
-    prompt: str
-    answer: str | None = None
+    prompt: str | Sequence[Message]
+    answers: Sequence[str] = ()
+    max_tokens: int | None = None
     prefix_group: str | None = None
+    tags: dict[str, str] | None = None
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.prompt] if isinstance(self.prompt, str) else [turn.content for turn in self.prompt]

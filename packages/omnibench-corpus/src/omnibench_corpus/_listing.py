@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from omnibench_spec import Equivalents, Task
+from omnibench_spec import Equivalents, Match, Task
 
 from ._entries import Clip, Prompt
 from ._readers import Encoding
@@ -36,7 +36,8 @@ class Listing(Struct, frozen=True, kw_only=True):
 
     `conversions` are those that the audio went through earlier. `remakeable` says that anyone can
     make the same inputs again, so that a prepared copy is never the only one. `unused` is a line that
-    names what the source had and the dataset lacks.
+    names what the source had and the dataset lacks. `in_strata` says that `--limit` takes speakers, or lengths
+    of prompt, in turns.
     """
 
     task: Task
@@ -49,6 +50,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     skipped: int = 0
     remakeable: bool = False
     unused: str | None = None
+    match: Match | None = None
+    in_strata: bool = True
 
 
 def speech_task(name: str, language: str) -> Task:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from omnibench_spec import Equivalents, InputError, Manifest, checked_equivalents
+from omnibench_spec import Equivalents, InputError, Manifest, Match, checked_equivalents, match_for
+from omnibench_spec.limits import MAX_TOKENS
 
 from ._checks import check_entries, clean_terms, language_tag
-from ._entries import Clip
+from ._entries import Clip, Prompt
 from ._home import downloads_folder
 from ._listing import Listing, OnProgress, ReferenceKind, Request, no_progress
 from ._readers import Encoding
@@ -25,6 +26,8 @@ def prepare(
     source: StrPath | None = None,
     language: str | None = None,
     limit: int | None = None,
+    max_tokens: int | None = None,
+    match: Match | None = None,
     terms: Sequence[str] = (),
     equivalents: Equivalents = (),
     encoding: Encoding = "utf-8",
@@ -34,7 +37,8 @@ def prepare(
 
     `source` is the folder of takes, or a local copy of a public set. `language` is that of takes
     (default `en`). `limit` keeps that many samples, `terms` add to the vocabulary, and each group of
-    `equivalents` holds spellings that count as equal.
+    `equivalents` holds spellings that count as equal. `max_tokens` is the limit of prompts that have none of their
+    own, and `match` the way to match answers, which otherwise follows from them.
     `out` is new, empty, or an earlier dataset from which nothing would be lost.
     """
     from ._destination import draft_folder
@@ -54,7 +58,7 @@ def prepare(
         )
         _check_request(request.source, Path(out), limit)
         return _finish(
-            entry.load(request),
+            _with_text_options(entry.load(request), max_tokens, match),
             str(source or task),
             Path(out),
             limit,
@@ -70,6 +74,8 @@ def prepare_from(
     *,
     language: str,
     limit: int | None = None,
+    max_tokens: int | None = None,
+    match: Match | None = None,
     terms: Sequence[str] = (),
     equivalents: Equivalents = (),
     reference_kind: ReferenceKind | None = None,
@@ -90,12 +96,30 @@ def prepare_from(
     language = language_tag(language)
     _check_request(Path(path), Path(out), limit)
     listing = list_own_data(Path(path), language, reference_kind, encoding, by)
+    listing = _with_text_options(listing, max_tokens, match)
     if channel is not None:
         listing = replace(listing, entries=_on_channel(listing, channel))
     manifest = _finish(listing, str(path), Path(out), limit, terms, equivalents, on_progress or no_progress)
     if on_unused and listing.unused:
         on_unused(listing.unused)
     return manifest
+
+
+def _with_text_options(listing: Listing, max_tokens: int | None, match: Match | None) -> Listing:
+    if max_tokens is not None:
+        if listing.task.modality != "textgen":
+            raise InputError("--max-tokens is for prompts, and this is speech. Leave it out.")
+        if type(max_tokens) is not int or not 1 <= max_tokens <= MAX_TOKENS:
+            raise InputError(f"--max-tokens is {max_tokens!r}. Give a whole number from 1 to {MAX_TOKENS:,}.")
+        listing = replace(listing, task=replace(listing.task, max_tokens=max_tokens))
+    if listing.kind == "answer":
+        answers = (
+            answer for entry in listing.entries if isinstance(entry, Prompt) for answer in entry.answers
+        )
+        return replace(listing, match=match_for(answers, match or listing.match))
+    if match is not None:
+        raise InputError("--match is for prompts with answers, and this data has none. Leave it out.")
+    return listing
 
 
 def _on_channel(listing: Listing, channel: int) -> list[Clip]:
@@ -146,7 +170,7 @@ def _finish(
     out = out.resolve()
     _refuse_own_audio(listing, out)
     if limit is not None:
-        chosen = pick(listing.entries, limit)
+        chosen = pick(listing.entries, limit, in_strata=listing.in_strata)
         listing = replace(listing, entries=[entry for entry in listing.entries if entry.id in chosen])
     # A draft lies on the file system of its destination, so that moving it copies nothing.
     with draft_folder(out if out.is_dir() else out.parent) as draft:

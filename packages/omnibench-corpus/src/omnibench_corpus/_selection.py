@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ._entries import Clip, Prompt
 
 
-def pick(entries: Sequence[Clip | Prompt], limit: int) -> set[str]:
+def pick(entries: Sequence[Clip | Prompt], limit: int, *, in_strata: bool = True) -> set[str]:
     """The ids of `limit` entries. They depend on no file order, and a higher limit only adds to them.
 
     Speakers, or lengths of prompt, take turns. Prefix groups are filled one by one instead, since a
@@ -16,7 +16,7 @@ def pick(entries: Sequence[Clip | Prompt], limit: int) -> set[str]:
     """
     strata: dict[str, list[str]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: _lot(entry.id)):
-        strata[_stratum(entry)].append(entry.id)
+        strata[_stratum(entry) if in_strata else ""].append(entry.id)
     queues = [strata[name] for name in sorted(strata, key=_lot)]
     if isinstance(entries[0], Prompt) and entries[0].prefix_group:
         return set(itertools.islice(itertools.chain.from_iterable(queues), limit))
@@ -29,7 +29,7 @@ def pick(entries: Sequence[Clip | Prompt], limit: int) -> set[str]:
 def _stratum(entry: Clip | Prompt) -> str:
     if isinstance(entry, Clip):
         return entry.speaker or ""
-    return entry.prefix_group or str(len(entry.prompt).bit_length())
+    return entry.prefix_group or str(sum(map(len, entry.texts)).bit_length())
 
 
 def _lot(name: str) -> bytes:

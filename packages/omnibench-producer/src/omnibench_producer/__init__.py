@@ -3,7 +3,7 @@
 from omnibench_spec import InputError
 
 from ._declarations import Backend, Hardware, Location, Model
-from ._failures import ServerBusy, ShareableError
+from ._failures import PastContext, ServerBusy, ShareableError
 from ._gaps import gaps_between
 from ._inflight import last_call_ns
 from ._load_rules import check_fit_for_load, checked_load
@@ -58,6 +58,7 @@ __all__ = [
     "RunSummary",
     "Scrubber",
     "ServerBusy",
+    "PastContext",
     "ShareableError",
     "SpeechStream",
     "StreamingTranscriber",

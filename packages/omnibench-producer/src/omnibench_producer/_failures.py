@@ -17,6 +17,10 @@ class ShareableError(Exception):
         self.message, self.detail = message, detail
 
 
+class PastContext(Exception):
+    """A host's way to say that a prompt is too long for its model. The answer then counts as neither right nor wrong."""
+
+
 class ServerBusy(Exception):
     """A host's way to say "not now", as for HTTP 429 or 503. The producer waits outside the clock, and calls again.
 

@@ -1,5 +1,6 @@
 """The omnibench spec: its structs, and reading, writing, identifying and validating its documents."""
 
+from ._answers import MATCHES, match_for, suits
 from ._artifact import ARTIFACT_FILE, Artifact, Outcome, hottest, read_artifact
 from ._dataset import (
     MANIFEST_FILE,
@@ -31,6 +32,7 @@ from ._generated.common_schema import (
     Hardware,
     Identity,
     Load,
+    Match,
     Model,
     Os,
     Phase,
@@ -130,6 +132,7 @@ __all__ = [
     "COMPARISON_FILE",
     "EQUIVALENTS_FILE",
     "MANIFEST_FILE",
+    "MATCHES",
     "REFERENCES_FILE",
     "RESULT_FILE",
     "SAMPLE_RATE",
@@ -180,6 +183,7 @@ __all__ = [
     "Limits",
     "Load",
     "Manifest",
+    "Match",
     "Measured",
     "Message",
     "MissedTerm",
@@ -251,6 +255,7 @@ __all__ = [
     "kind_of",
     "load_schema",
     "manifest_fault",
+    "match_for",
     "name_some",
     "parse_equivalents",
     "parse_markup",
@@ -267,6 +272,7 @@ __all__ = [
     "schema_validator",
     "source_name",
     "spliced",
+    "suits",
     "validate",
     "whole_file",
     "write_document",

@@ -18,6 +18,11 @@ public func shareableText(of error: any Error) -> String {
     return "\(name): HTTP \(status)"
 }
 
+/// A host's way to say that a prompt is too long for its model. The answer then counts as neither right nor wrong.
+public struct PastContext: Error {
+    public init() {}
+}
+
 /// A host's way to say "not now", as for HTTP 429 or 503. The producer waits outside the clock, and calls again.
 public struct ServerBusy: Error {
     private static let maxWaitSeconds = 300.0

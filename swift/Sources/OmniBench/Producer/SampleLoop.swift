@@ -70,6 +70,8 @@ struct SampleLoop {
             call, for: sample, phase: phase, reset: needsReset)
         if wasReset { needsReset = false }
         switch result {
+        case .failure(let error as PastContext) where sample.modality == .text:
+            return failure(.pastContext, "The prompt is too long for the model.", error)
         case .failure(let error):
             return failure(.exception, (wasReset ? "" : "reset_cache failed: ") + shareableText(of: error), error)
         case .success(let output):

@@ -65,6 +65,8 @@ public struct ErrorRecord: Equatable, Sendable {
         case badInput = "bad_input"
         case crash
         case timeout
+        /// The prompt is too long for the model.
+        case pastContext = "past_context"
         case refused
     }
 

@@ -84,7 +84,7 @@ class Tally:
         self._count(records)
         for record in records:
             self._last_error = record.message if isinstance(record, ErrorRecord) else ""
-            if isinstance(record, ErrorRecord):
+            if isinstance(record, ErrorRecord) and record.kind != "past_context":
                 self._in_a_row += record.id not in self._retried
                 text, log = self._explained.pop(record.id, (record.message, None))
                 self._observer(SampleFailed(label=self._label, id=record.id, message=text, log=log))
@@ -110,7 +110,7 @@ class Tally:
         for record in records:
             if record.id not in self._seen:
                 self._seen.add(record.id)
-                self._failed += isinstance(record, ErrorRecord)
+                self._failed += isinstance(record, ErrorRecord) and record.kind != "past_context"
                 self._seconds += 0 if isinstance(record, ErrorRecord) else record.latency_s
                 if self._rate:
                     text = None if isinstance(record, ErrorRecord) else record.text

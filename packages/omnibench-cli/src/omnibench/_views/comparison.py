@@ -146,7 +146,8 @@ def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
 
 
 def _verdict(setup: ComparedSetup, result: Result) -> str:
-    return f"{setup.verdict}, {result.counts.error:,} failed" if result.counts.error else str(setup.verdict)
+    counts = (result.counts.error, "failed"), (result.counts.past_context, "past context")
+    return ", ".join([str(setup.verdict), *(f"{count:,} {what}" for count, what in counts if count)])
 
 
 def _with_interval(figure: Figure, result: Result) -> str:

@@ -21,6 +21,7 @@ from .figures import (
     spread,
     tag_value,
 )
+from .lengths import length_table
 from .lines import Field, Line, Table, Tone, as_text
 from .streaming import stream_mode, streaming_lines
 
@@ -39,7 +40,7 @@ def summary(result: Result) -> Iterator[Line]:
     for finding in result.findings:
         if finding.code == "failed_samples":
             yield from _finding("Failed", finding, "bad")
-            first = next(sample for sample in result.samples if sample.text is None)
+            first = next(sample for sample in result.samples if sample.id == finding.sample_ids[0])
             yield Field("", f"{first.id[:80]}: {(first.error or '')[:300]}")
     yield from _identity(result)
     if result.accuracy:
@@ -51,14 +52,16 @@ def summary(result: Result) -> Iterator[Line]:
             "Distance", f"{percent(consensus.distance)} from the model in use, which may itself be wrong"
         )
         yield Field("Agreement", f"{percent(consensus.agreement, 1)} of samples, word for word")
-    yield from _tags(result)
     if answers := result.answers:
         phases = (
             f" (cold {percent(answers.cold, 1)}, warm {percent(answers.warm, 1)})"
             if answers.cold is not None or answers.warm is not None
             else ""
         )
-        yield Field("Answers", f"{percent(answers.accuracy, 1)} hold the expected words{phases}")
+        right = f"{percent(answers.accuracy, 1)} right{_interval(answers.ci95)}"
+        counts = f": {answers.right:,} of {answers.total:,}, match {result.scoring.match}" if answers.total else ""
+        yield Field("Answers", right + counts + phases)
+    yield from _tags(result)
     if result.streaming:
         yield from streaming_lines(result.streaming)
     elif result.speed:
@@ -151,9 +154,12 @@ def _languages(result: Result) -> Iterator[Line]:
 def _tags(result: Result) -> Iterator[Line]:
     for tag, group in groupby(result.breakdowns.tags or (), attrgetter("tag")):
         rows = sorted(group, key=lambda row: -(row.rate or 0))
-        yield Field("By tag", f"{tag[:40]}, highest {'WER' if result.accuracy else 'distance'} first")
+        figure = "WER" if result.accuracy else "share of wrong answers" if result.answers else "distance"
+        yield Field("By tag", f"{tag[:40]}, highest {figure} first")
         for row in rows[:_MOST_ROWS]:
             counts = f"{row.errors:,} of {counted(row.total, 'word')} in {counted(row.samples, 'sample')}"
+            if result.answers:
+                counts = f"{row.errors:,} of {row.total:,} wrong"
             yield Field("", f"{tag_value(row.value)}: {percent(row.rate)}{_interval(row.ci95)}, {counts}")
         if rows[_MOST_ROWS:]:
             yield Field("", f"and {len(rows) - _MOST_ROWS:,} more, which --json gives")
@@ -203,14 +209,4 @@ def _text_tables(result: Result) -> Iterator[Line]:
         if len(groups) <= _MOST_ROWS:
             yield Table(("group", "cold", "warm", "speed-up"), groups)
     elif len(result.breakdowns.prompt_length) > 1:
-        lengths = [
-            (
-                f"{r.max_chars:,}",
-                number(r.prompt_tokens),
-                seconds(r.ttft_s),
-                number(r.prefill_tok_per_s),
-                number(r.tok_per_s),
-            )
-            for r in result.breakdowns.prompt_length
-        ]
-        yield Table(("characters up to", "tokens", "TTFT", "prefill tokens/s", "decode tokens/s"), lengths)
+        yield length_table(result.breakdowns.prompt_length)

@@ -30,6 +30,13 @@ source_options = _options.together(
         "--limit", type=click.IntRange(min=1), metavar="N", help="Keep N samples, the same on every machine."
     ),
     click.option(
+        "--max-tokens",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="The most tokens to generate for a prompt with no limit of its own.  [default: the task's, or 128]",
+    ),
+    _options.match,
+    click.option(
         "--reference-kind",
         type=click.Choice(["truth", "consensus", "answer", "none"]),
         help="What the text of --from is: consensus if a model wrote it, none to measure speed alone.",
@@ -54,7 +61,7 @@ source_options = _options.together(
 def command(task: str | None, out: Path, as_json: bool, **arguments: Any) -> None:
     """Make a dataset from a task or from your own data."""
     from omnibench import prepare
-    from omnibench_spec import REFERENCES_FILE, NoReference, read_references
+    from omnibench_spec import REFERENCES_FILE, AnswerReference, NoReference, read_references
 
     from .._progress import Display
 
@@ -70,13 +77,14 @@ def command(task: str | None, out: Path, as_json: bool, **arguments: Any) -> Non
     echo_field("Task", manifest.task.id)
     echo_field("Samples", f"{dataset.samples:,}{audio}")
     with (out / REFERENCES_FILE).open("rb") as references:
-        if isinstance(read_references(references.readline()).items[0], NoReference):
-            echo_field(
-                "Note",
-                "There is no text to score against, so runs on it measure speed alone. "
-                "If a table's empty texts mean silence, add --reference-kind truth.",
-                "warn",
-            )
+        first = read_references(references.readline()).items[0]
+    if isinstance(first, AnswerReference):
+        echo_field("Match", str(first.match))
+    elif isinstance(first, NoReference):
+        note = "There is no text to score against, so runs on it measure speed alone."
+        if manifest.task.modality == "asr":
+            note += " If a table's empty texts mean silence, add --reference-kind truth."
+        echo_field("Note", note, "warn")
     if manifest.source.skipped:
         echo_field("Skipped", f"{manifest.source.skipped:,} half-written", "warn")
     if manifest.source.conversions:

@@ -31,6 +31,7 @@ Examples:
     type=_options.NORMALIZER,
     help="The rules that make two spellings equal.  [default: standard, or a result's own]",
 )
+@_options.match
 @_options.label
 @_options.references
 @_options.partial

@@ -31,7 +31,7 @@ def table_prompts(table: Table) -> list[Prompt]:
         _grouped(ids, groups) if all(groups) else ids, prompts, table.optional("answer"), groups, strict=True
     )
     return [
-        Prompt(id=name, prompt=prompt, answer=answer, prefix_group=group)
+        Prompt(id=name, prompt=prompt, answers=[answer] if answer else [], prefix_group=group)
         for name, prompt, answer, group in rows
     ]
 

@@ -19,7 +19,7 @@ def list_shared_prefix(request: Request) -> Listing:
             id=f"{group}-{number}",
             prompt=f"{_unwrapped(content['document'])}\n\nQuestion: {question}\n"
             "Answer in one short sentence, using the text above.",
-            answer=answer,
+            answers=[answer],
             prefix_group=group,
         )
         for group, content in tomllib.loads(_DOCUMENTS.read_text("utf-8")).items()

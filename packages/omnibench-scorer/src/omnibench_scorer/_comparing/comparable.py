@@ -7,6 +7,8 @@ from msgspec.structs import asdict
 
 from omnibench_spec import InputError, Result
 
+from .._metrics.reasoning import answer_text
+
 T = TypeVar("T")
 
 _WHAT_DIFFERS = {
@@ -14,6 +16,7 @@ _WHAT_DIFFERS = {
     "task": "tasks",
     "dataset": "datasets",
     "scoring.normalizer": "normalizers",
+    "scoring.match": "ways to match answers",
     "scoring.references_sha256": "references or terms",
     "scoring.terms": "rules for terms",
 }
@@ -28,6 +31,7 @@ def _conditions(result: Result) -> dict[str, object]:
         **{f"dataset.{name}": value for name, value in asdict(identity.dataset).items()},
         "scoring.normalizer": scoring.normalizer,
         "scoring.references_sha256": scoring.references_sha256,
+        "scoring.match": _answer_matching(result),
         "scoring.terms": _term_matching(result),
     }
 
@@ -36,6 +40,14 @@ def _term_matching(result: Result) -> str | None:
     """The first release, which gave no `causes`, looked for terms in the raw text alone."""
     accuracy = result.accuracy
     return None if not (accuracy and accuracy.terms) else "raw or normalized" if accuracy.causes else "raw"
+
+
+def _answer_matching(result: Result) -> str | None:
+    """The first release, which recorded no way, looked for answers in inline reasoning too."""
+    if not result.answers or result.scoring.match:
+        return result.scoring.match
+    reasons = any(answer_text(s.text) != s.text.strip() for s in result.samples if s.text)
+    return "contains, even in reasoning" if reasons else "contains"
 
 
 def unshared_conditions(one: Result, other: Result) -> list[str]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from omnibench_spec import (
     SCHEMA_VERSION,
@@ -20,6 +20,7 @@ from omnibench_spec import (
     read_result,
 )
 
+from .._metrics.answers import count_answers
 from .._metrics.cut_prompts import cut_in
 from .._metrics.edits import word_edits
 from .._statistics import difference_interval, ratio
@@ -63,12 +64,14 @@ def diff(
     refuse_incomparable(old, new)
     speakers = [b.speaker or a.speaker for b, a in zip(old.samples, new.samples, strict=True)]
     outputs, divergences = compare_outputs(old, new)
-    causes, answers = _causes_delta(old, new), _answers_delta(old, new) if old.answers else None
+    judged = _within_both_contexts(old, new)
+    causes, answers = _causes_delta(old, new), _answers_delta(*judged)
     wer_margin = (WER_MARGIN if margin is None else margin) / 100
     loss = _wer_loss(old, new, speakers, wer_margin) if old.accuracy else None
     if answers and margin is not None and "answers" not in ignore:
-        loss, ignore = _answers_loss(answers, margin / 100, len(old.samples)), ignore | {"answers"}
-    changes, quality_gates = quality_changes(old, new, speakers, ignore)
+        loss = _answers_loss(answers, margin / 100, count_answers(judged[0].samples)[1])
+        ignore |= {"answers"}
+    changes, quality_gates = quality_changes(*judged, speakers, ignore)
     same_words = bool(old.accuracy) and outputs.distance == 0 and outputs.level == len(divergences)
     same_words &= not (old.counts.error or new.counts.error)
     verdict, speed = decide(outputs, loss, changes, causes, same_words=same_words), speed_ratios(old, new)
@@ -161,8 +164,25 @@ def _wer_loss(old: Result, new: Result, speakers: Sequence[str | None], margin: 
     return Loss(figure="wer", value=value, ci95=interval, margin=margin, samples=len(words))
 
 
-def _answers_delta(old: Result, new: Result) -> AnswersDelta:
-    gains = [bool(a.answered) - bool(b.answered) for b, a in zip(old.samples, new.samples, strict=True)]
+def _within_both_contexts(old: Result, new: Result) -> tuple[Result, Result]:
+    """Both, with no answer marked for a prompt that either refused as too long."""
+
+    def masked(result: Result, other: Result) -> Result:
+        if not other.counts.past_context:
+            return result
+        pairs = zip(result.samples, other.samples, strict=True)
+        return replace(
+            result, samples=[replace(a, answered=None) if b.answered is None else a for a, b in pairs]
+        )
+
+    return masked(old, new), masked(new, old)
+
+
+def _answers_delta(old: Result, new: Result) -> AnswersDelta | None:
+    pairs = zip(old.samples, new.samples, strict=True)
+    gains = [bool(a.answered) - b.answered for b, a in pairs if b.answered is not None]
+    if not gains:
+        return None
     interval = difference_interval(gains, [1] * len(gains), [None] * len(gains))
     return AnswersDelta(
         value=sum(gains) / len(gains), ci95=interval and [max(interval[0], -1.0), min(interval[1], 1.0)]

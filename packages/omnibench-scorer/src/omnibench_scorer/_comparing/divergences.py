@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein, Prefix
 from omnibench_spec import Divergence, Outputs, Result, ScoredSample
 
 from .._cores import in_shares
+from .._metrics.answers import is_past_context
 from .._metrics.edits import word_edits
 from .._metrics.speakers import speaker_counts
 from .._normalizers import exact_words
@@ -78,6 +79,8 @@ def _compare_share(baseline: Result, candidate: Result, judged: bool, places: sl
             share.baseline_words += (
                 edits.words - edits.deletions + edits.insertions if edits else len(words(before.text))
             )
+            continue
+        if before.error and is_past_context(before) and is_past_context(after):
             continue
         old, new = words(before.text or ""), words(after.text or "")
         share.baseline_words += len(old)

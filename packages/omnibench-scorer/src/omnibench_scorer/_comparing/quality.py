@@ -57,6 +57,10 @@ def _words_in_silence(sample: ScoredSample) -> _Counts:
     return suffers(sample, spoke_in_silence), sample.edits is not None and not sample.edits.words
 
 
+def _wrong_answer(sample: ScoredSample) -> _Counts:
+    return sample.answered is False, sample.answered is not None
+
+
 def _share_with(mishap: Callable[[Edits], bool]) -> _Figure:
     return _Figure(lambda result: result.accuracy, lambda sample: (suffers(sample, mishap), 1), usual=(0, 1))
 
@@ -91,9 +95,7 @@ _FIGURES = {
     "revisions": _Figure(
         lambda result: result.streaming and result.streaming.revision_rate is not None, revisions
     ),
-    "answers": _Figure(
-        lambda result: result.answers, lambda sample: (not sample.answered, 1), counts_right=True
-    ),
+    "answers": _Figure(lambda result: result.answers, _wrong_answer, counts_right=True),
 }
 GATES = tuple(name for name in _FIGURES if "." not in name)
 

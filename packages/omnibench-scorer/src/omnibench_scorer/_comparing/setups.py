@@ -19,6 +19,7 @@ from omnibench_spec import (
     TimeRatio,
 )
 
+from .._metrics.answers import count_answers
 from .._metrics.cache import reused_prefix
 from .._metrics.cut_prompts import cut_in
 from .diff import diff
@@ -153,7 +154,7 @@ def _quality_cost(result: Result) -> float:
     """Less is better. Distance from the model in use is not a figure of quality."""
     if result.accuracy:
         return result.accuracy.wer.errors
-    return -(result.answers.accuracy or 0) if result.answers else 0
+    return -count_answers(result.samples)[0]  # not the share, which a short context would flatter
 
 
 def _cold_is_unverified(setup: SetupRuns, setups: Sequence[SetupRuns]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from omnibench_spec import Finding, Resources, ScoredSample
 
+from .answers import is_past_context
 from .cache import is_unverified_cold, reused_prefix, was_repeat
 from .cut_prompts import CODE as PROMPT_TRUNCATED
 from .generation_faults import answer_was_cut_off, lacking_a_rate
@@ -42,9 +43,15 @@ _Check = tuple[str, Callable[[ScoredSample], object], str]
 _OUTPUT_CHECKS: tuple[_Check, ...] = (
     (
         "failed_samples",
-        lambda sample: sample.text is None,
+        lambda sample: sample.text is None and not is_past_context(sample),
         "{samples} failed. They count as wholly wrong and are left out of speed. "
         "Fix the cause; a run can then go on with --resume --retry-errors.",
+    ),
+    (
+        "past_context",
+        is_past_context,
+        "{samples} are past the model's context. They count as neither right nor wrong, and are left out of speed. "
+        "To run them, give the engine a longer context or lower --max-tokens.",
     ),
     (
         "runaway_output",

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
 
 from msgspec.structs import astuple
@@ -10,6 +10,7 @@ from msgspec.structs import astuple
 from omnibench_spec import Gaps, Measured, PromptLengthRow, ScoredSample, Speed
 
 from .._statistics import median, percentiles, ratio
+from .answers import count_answers, is_past_context
 from .cache import is_true_cold, may_be_cached, ttft_s, was_repeat
 from .gaps import gap_percentiles
 from .replay import was_replayed
@@ -125,24 +126,34 @@ def speed_block(samples: Sequence[ScoredSample]) -> Speed | None:
     )
 
 
-def prompt_length_rows(
-    samples: Sequence[ScoredSample], prompt_chars: Mapping[str, int]
-) -> list[PromptLengthRow]:
+def prompt_length_rows(samples: Sequence[ScoredSample]) -> list[PromptLengthRow]:
     """Prompts are grouped by characters, not tokens, so that every model gets the same groups."""
-    buckets: defaultdict[int, list[ScoredSample]] = defaultdict(list)
+    groups: defaultdict[int, list[ScoredSample]] = defaultdict(list)
     for sample in samples:
-        if sample.text is not None and sample.id in prompt_chars:
-            buckets[1 << max(prompt_chars[sample.id] - 1, 0).bit_length()].append(sample)
-    return [
-        PromptLengthRow(
-            max_chars=max_chars,
-            samples=len(group),
-            prompt_tokens=median(
-                [n for s in group if s.backend_native and (n := s.backend_native.prompt_tokens) is not None]
-            ),
-            ttft_s=median(_first_tokens(group)),
-            tok_per_s=_rate(group, decode_work),
-            prefill_tok_per_s=_rate(group, prefill_work),
-        )
-        for max_chars, group in sorted(buckets.items())
-    ]
+        if sample.prompt_chars is not None:
+            groups[_rounded_up(sample.prompt_chars)].append(sample)
+    return [_length_row(max_chars, group) for max_chars, group in sorted(groups.items())]
+
+
+def _rounded_up(chars: int) -> int:
+    """A power of two or, above 1,024, the step half-way to it."""
+    power = 1 << max(chars - 1, 0).bit_length()
+    step = power * 3 // 4
+    return step if 1024 < chars <= step else power
+
+
+def _length_row(max_chars: int, group: Sequence[ScoredSample]) -> PromptLengthRow:
+    right, total = count_answers(group)
+    return PromptLengthRow(
+        max_chars=max_chars,
+        samples=sum(sample.text is not None for sample in group),
+        past_context=sum(map(is_past_context, group)),
+        prompt_tokens=median(
+            [n for s in group if s.backend_native and (n := s.backend_native.prompt_tokens) is not None]
+        ),
+        ttft_s=median(_first_tokens(group)),
+        tok_per_s=_rate(group, decode_work),
+        prefill_tok_per_s=_rate(group, prefill_work),
+        right=right if total else None,
+        total=total or None,
+    )

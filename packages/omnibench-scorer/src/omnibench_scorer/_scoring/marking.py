@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from omnibench_spec import Edits, ErrorCounts, ErrorRate, Punctuation, TermCounts, Terms
 
 from .._cores import in_shares
-from .._metrics.answers import holds_answer
+from .._metrics.answer_matching import is_right
 from .._metrics.causes import Blame, Blamed
 from .._metrics.edits import count_edits, word_edits
 from .._metrics.terms import TermTally, TermTotals, pooled_terms
@@ -50,6 +50,7 @@ def mark(
     references: ReferenceSet,
     normalizer: Normalizer | None,
     languages: Sequence[str | None] = (),
+    task_language: str = "en",
 ) -> Marks:
     """An output of None is a failure. Generated text has no normalizer. `languages` are the samples' own."""
     nothing = [None] * len(outputs)
@@ -61,7 +62,11 @@ def mark(
         casing_counts=nothing,
     )
     if references.kind == "answer":
-        return replace(unmarked, answered=list(map(holds_answer, outputs, references.texts)))
+        answered = [
+            is_right(output, [answer, *others], references.match or "contains", task_language)
+            for output, answer, others in zip(outputs, references.texts, references.terms, strict=True)
+        ]
+        return replace(unmarked, answered=answered)
     if references.kind == "none" or normalizer is None:
         return unmarked
     return _mark_speech(outputs, references, normalizer, languages)

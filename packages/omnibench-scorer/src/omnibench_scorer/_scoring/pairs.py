@@ -86,6 +86,7 @@ def score_pairs(
             stream=None,
             duration_s=duration_s,
             speaker=speaker,
+            prompt_chars=None,
             prefix_group=None,
             phase=None,
             language=None,

@@ -9,12 +9,15 @@ from typing import TypeAlias
 import msgspec
 
 from omnibench_spec import (
+    AnswerReference,
     Equivalents,
     InputError,
+    Match,
     Pair,
     PathOrBytes,
     References,
     checked_equivalents,
+    match_for,
     name_some,
     read_references,
     rows_sha256,
@@ -30,6 +33,7 @@ class ReferenceSet(msgspec.Struct, frozen=True, kw_only=True):
 
     `marked` holds the ids of the texts that have NIST's choices or optional words, which `sha256` also covers.
     `voices` holds, by id, each speaker's text in the references that name speakers. `sha256` covers how they divide.
+    The `terms` of an answer are its alternatives. `match` is outside the digests, as a normalizer is.
     """
 
     kind: str
@@ -42,6 +46,7 @@ class ReferenceSet(msgspec.Struct, frozen=True, kw_only=True):
     sha256: str
     marked: frozenset[str] = frozenset()
     voices: Mapping[str, Mapping[str, str]] = {}
+    match: Match | None = None
 
     def __repr__(self) -> str:
         return f"<ReferenceSet of {len(self.ids):,} {self.kind} references, {self.sha256[:12]}>"
@@ -52,6 +57,14 @@ class ReferenceSet(msgspec.Struct, frozen=True, kw_only=True):
             return self
         wanted = set(ids)
         return self.at([place for place, name in enumerate(self.ids) if name in wanted])
+
+    def matched_by(self, match: Match | None) -> "ReferenceSet":
+        """These answers under another way to match, which must suit them all. None keeps their own."""
+        if match is None:
+            return self
+        if self.kind != "answer":
+            raise InputError(f"--match is for answers, and these references are of the kind {self.kind}.")
+        return msgspec.structs.replace(self, match=match_for(itertools.chain(self.texts, *self.terms), match))
 
     def at(self, places: Sequence[int]) -> "ReferenceSet":
         """As `only`, by place."""
@@ -123,16 +136,22 @@ def _read(source: References | PathOrBytes | Sequence[Pair | tuple[str, str]]) -
     if len(kinds) != 1:
         raise InputError("The references must be of one kind, with one for each sample.")
     (kind,) = kinds
+    matches = {reference.match or "contains" for reference in items if isinstance(reference, AnswerReference)}
+    if len(matches) > 1:
+        raise InputError("The answers must all have the same `match`.")
     return _digested(
         kind,
         [reference.id for reference in items],
         [getattr(reference, "text", "") for reference in items],
-        [getattr(reference, "terms", ()) for reference in items],
+        [
+            getattr(reference, "terms", None) or getattr(reference, "alternatives", None) or ()
+            for reference in items
+        ],
         checked(source.vocabulary, Name, "terms"),
         checked_equivalents(source.equivalents, kind),
         frozenset(reference.id for reference in items if getattr(reference, "markup", None)),
         {},
-    )
+    ).matched_by(min(matches, default=None))
 
 
 def of_pairs(rows: Sequence[Pair]) -> ReferenceSet:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from omnibench_spec import Equivalents, InputError, Manifest, Result, checked_label, name_some
+from omnibench_spec import Equivalents, InputError, Manifest, Match, Result, checked_label, name_some
 
 from .._metrics.cut_prompts import recorded_cuts
 from .attribution import attribute
@@ -15,8 +15,15 @@ from .result import assemble, normalizer_for_task, normalizer_of
 from .shards import check_dataset
 
 
+def match_of(result: Result) -> Match | None:
+    """The first release had one way, and did not record it."""
+    return result.scoring.match or ("contains" if result.answers else None)
+
+
 def is_outdated(result: Result) -> bool:
     """Whether this release would give other figures, or more, for the same outputs."""
+    if result.answers:
+        return result.scoring.match is None
     normalizer = normalizer_of(result)
     superseded = normalizer is not None and normalizer.id != result.scoring.normalizer
     return superseded or (result.accuracy is not None and result.accuracy.causes is None)
@@ -28,26 +35,31 @@ def rescore(
     *,
     manifest: Manifest | None = None,
     normalizer: str | None = None,
+    match: Match | None = None,
     terms: Sequence[str] = (),
     equivalents: Equivalents = (),
     label: str | None = None,
 ) -> Result:
-    """`result` under today's rules. It keeps its normalizer and its label unless others are given.
+    """`result` under today's rules. It keeps its normalizer, match and label unless others are given.
 
     A run's references may have been corrected since, if its `manifest` shows that they are of the same inputs.
     """
     known = reference_set(references, terms=terms, equivalents=equivalents)
     _check_references(result, known, manifest)
-    return marked_again(replace(result, label=checked_label(label) or result.label), known, normalizer)
+    return marked_again(replace(result, label=checked_label(label) or result.label), known, normalizer, match)
 
 
-def marked_again(result: Result, references: ReferenceSet, normalizer: str | None = None) -> Result:
+def marked_again(
+    result: Result, references: ReferenceSet, normalizer: str | None = None, match: Match | None = None
+) -> Result:
     """As `rescore`, for references that are known to cover the result's samples."""
     known = references.only([sample.id for sample in result.samples])
+    own = match_of(result) if known.kind == "answer" else None
+    known = known.matched_by(match or own)
     name = normalizer or (result.scoring.normalizer or "standard").partition(".")[0]
     rules = normalizer_for_task(name, result.identity.task, known)
     outputs, languages = [s.text for s in result.samples], [s.language for s in result.samples]
-    marks = mark(outputs, known, rules, languages)
+    marks = mark(outputs, known, rules, languages, result.identity.task.language)
     segments = [sample.speakers.segments if sample.speakers else [] for sample in result.samples]
     speakers = attribute(outputs, segments, known, rules, languages)
     samples = [

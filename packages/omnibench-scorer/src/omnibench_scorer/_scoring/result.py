@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace
+
 from omnibench_spec import (
     SCHEMA_VERSION,
     Breakdowns,
@@ -21,12 +23,12 @@ from omnibench_spec import (
 )
 
 from .._metrics.accuracy import accuracy_block, speaker_rows
-from .._metrics.answers import answers_block
+from .._metrics.answers import answers_block, is_past_context
 from .._metrics.cache import cache_block, extra_cold_ids, prefix_group_rows
 from .._metrics.consensus import consensus_block
 from .._metrics.findings import audit
 from .._metrics.mishaps import suspects
-from .._metrics.speed import speed_block
+from .._metrics.speed import prompt_length_rows, speed_block
 from .._metrics.streaming import streaming_block
 from .._metrics.tags import tag_rows
 from .._normalizers import Normalizer, make_normalizer
@@ -83,6 +85,10 @@ def assemble(
     prompt_lengths: Sequence[PromptLengthRow] = (),
     cut_prompts: Collection[str] = (),
 ) -> Result:
+    """`prompt_lengths` are those of a result from 0.1.0, whose samples do not tell their lengths."""
+    refused = [place for place, s in enumerate(samples) if s.error and is_past_context(s)]
+    for place in refused:
+        samples[place] = replace(samples[place], answered=None)
     outputs, edits = [s.text for s in samples], [s.edits for s in samples if s.edits is not None]
     failed, missing = outputs.count(None), identity.dataset.samples - len(samples)
     doubtful = list(suspects(samples).values())
@@ -99,11 +105,16 @@ def assemble(
         scoring=Scoring(
             language=identity.task.language,
             normalizer=normalizer.id if normalizer else None,
+            match=references.match,
             references_sha256=references.sha256,
             scorer_version=__version__,
         ),
         counts=Counts(
-            samples=identity.dataset.samples, ok=len(samples) - failed, error=failed, missing=missing
+            samples=identity.dataset.samples,
+            ok=len(samples) - failed,
+            error=failed - len(refused),
+            past_context=len(refused),
+            missing=missing,
         ),
         accuracy=accuracy_block(samples, doubtful, marks.terms, marks.blamed, marks.punctuation, marks.casing)
         if references.kind == "truth"
@@ -116,7 +127,7 @@ def assemble(
         resources=resources,
         breakdowns=Breakdowns(
             speaker=speaker_rows(samples),
-            prompt_length=list(prompt_lengths),
+            prompt_length=prompt_length_rows(samples) or list(prompt_lengths),
             prefix_group=prefix_group_rows(timed) if cache_mode else [],
             tags=tag_rows(samples),
         ),

@@ -12,6 +12,7 @@ from omnibench_spec import (
     Input,
     InputError,
     Manifest,
+    Match,
     Outcome,
     PathOrBytes,
     PromptInput,
@@ -28,7 +29,6 @@ from omnibench_spec import (
 )
 
 from .._metrics.cut_prompts import cut_prompt_ids
-from .._metrics.speed import prompt_length_rows
 from .marking import mark
 from .references import ReferenceSource, reference_set
 from .result import assemble, normalizer_for_task
@@ -41,6 +41,7 @@ def score(
     artifact: Artifact | PathOrBytes | Sequence[Artifact | PathOrBytes],
     *,
     normalizer: str = "standard",
+    match: Match | None = None,
     terms: Sequence[str] = (),
     equivalents: Equivalents = (),
     partial: bool = False,
@@ -49,10 +50,11 @@ def score(
     """Score one artifact, or a list of all the shards of one run.
 
     Each input is a struct, the bytes of its file, its path or its folder. `terms` add to the
-    dataset's vocabulary. An unfinished run is refused unless `partial`. `label` replaces the run's own.
+    dataset's vocabulary. An unfinished run is refused unless `partial`. `label` replaces the run's own,
+    and `match` the dataset's.
     """
     manifest = manifest if isinstance(manifest, Manifest) else read_manifest(manifest)
-    known = reference_set(references, terms=terms, equivalents=equivalents)
+    known = reference_set(references, terms=terms, equivalents=equivalents).matched_by(match)
     sources = [artifact] if isinstance(artifact, Artifact | str | bytes | os.PathLike) else artifact
     if not sources:
         raise InputError("There is no artifact to score.")
@@ -71,6 +73,7 @@ def score(
         reached,
         rules,
         languages,
+        manifest.task.language,
     )
     samples = list(
         map(
@@ -84,9 +87,6 @@ def score(
             marks.casing_counts,
         )
     )
-    prompt_chars = {
-        sample.id: len(prompt_text(sample)) for sample in inputs if isinstance(sample, PromptInput)
-    }
     header = named[0][1].header
     return assemble(
         header.identity,
@@ -101,7 +101,6 @@ def score(
         cut_prompts=cut_prompt_ids(
             samples, {s.id: prompt_text(s) for s in inputs if isinstance(s, PromptInput)}
         ),
-        prompt_lengths=prompt_length_rows(samples, prompt_chars) if prompt_chars else [],
     )
 
 
@@ -132,6 +131,7 @@ def _scored(
         stream=(done.stream or None) if done else None,
         duration_s=clip.duration_s if clip else None,
         speaker=clip.speaker if clip else None,
+        prompt_chars=len(prompt_text(sample)) if isinstance(sample, PromptInput) else None,
         prefix_group=sample.prefix_group if isinstance(sample, PromptInput) else None,
         phase=record.phase or None,
         language=clip.language if clip else None,

@@ -259,3 +259,11 @@ class StreamLog(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     fed_s: list[FedSeconds]
     queued: bool
     changes: list[TextChange]
+
+
+Match: TypeAlias = Annotated[
+    Literal["contains", "number", "choice", "exact"],
+    Meta(
+        description="How an output is held to a right answer: it holds its words, ends on its number, chooses its option, or is all that it says."
+    ),
+]

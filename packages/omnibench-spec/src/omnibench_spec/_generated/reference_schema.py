@@ -37,16 +37,21 @@ class ConsensusReference(
     text: Annotated[str, Meta(max_length=1000000)]
 
 
+Alternative: TypeAlias = Annotated[str, Meta(max_length=1000, min_length=1)]
+
+
 class AnswerReference(
     Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="kind", tag="answer"
 ):
     """
-    Words that a generated text must hold, whole and ignoring case.
+    The right answer to a prompt.
     """
 
     schema_version: common_schema.SchemaVersion
     id: Annotated[str, Meta(max_length=1000, min_length=1)]
     text: Annotated[str, Meta(max_length=1000, min_length=1)]
+    alternatives: Annotated[list[Alternative], Meta(max_length=1000)] | None
+    match: common_schema.Match | None
 
 
 class NoReference(

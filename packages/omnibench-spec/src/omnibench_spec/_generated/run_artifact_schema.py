@@ -45,7 +45,7 @@ class ErrorRecord(
     """
 
     id: Annotated[str, Meta(max_length=1000, min_length=1)]
-    kind: Literal["exception", "invalid_output", "bad_input", "crash", "timeout", "refused"]
+    kind: Literal["exception", "invalid_output", "bad_input", "crash", "timeout", "refused", "past_context"]
     message: Annotated[str, Meta(max_length=2000)]
     phase: common_schema.Phase | UnsetType = UNSET
     timing: common_schema.Timing | UnsetType = UNSET
