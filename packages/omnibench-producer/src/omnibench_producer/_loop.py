@@ -29,7 +29,7 @@ from omnibench_spec import (
 
 from ._calls import Call
 from ._cpu import CpuMeter
-from ._failures import PastContext, CallTimeout, ServerBusy, recordable, shareable_text, whole_text
+from ._failures import CallTimeout, PastContext, ServerBusy, recordable, shareable_text, whole_text
 from ._outputs import InvalidOutput, sample_record
 from ._privacy import Scrubber
 from ._seams import Audio, Generation, Transcript
@@ -209,7 +209,9 @@ class SampleLoop(Struct, kw_only=True):
         if isinstance(error, CallTimeout):
             return ErrorRecord(id=sample.id, kind="timeout", message=str(error))
         if isinstance(error, PastContext) and not isinstance(sample, AudioInput):
-            return ErrorRecord(id=sample.id, kind="past_context", message="The prompt is too long for the model.")
+            return ErrorRecord(
+                id=sample.id, kind="past_context", message="The prompt is too long for the model."
+            )
         if isinstance(error, ServerBusy):
             return self._failure(sample, "refused", "The server was too busy to take it.", whole_text(error))
         return self._failure(

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from ._comparing.setups import PASSES_BY_LOOK, SetupRuns, compare, unsettled
     from ._comparing.verdict import FIGURE_TITLES
     from ._jiwer_transform import jiwer_transform
+    from ._metrics.answer_matching import is_right
+    from ._metrics.answers import is_past_context
     from ._metrics.edits import RunningRate, word_edits
     from ._metrics.reasoning import answer_start, answer_text, opening_tag
     from ._metrics.speakers import speaker_counts
@@ -41,6 +43,8 @@ else:
         "._comparing.setups": "PASSES_BY_LOOK SetupRuns compare unsettled",
         "._comparing.verdict": "FIGURE_TITLES",
         "._jiwer_transform": "jiwer_transform",
+        "._metrics.answer_matching": "is_right",
+        "._metrics.answers": "is_past_context",
         "._metrics.edits": "RunningRate word_edits",
         "._metrics.speakers": "speaker_counts",
         "._metrics.streaming": "TextStep clip_figures text_steps",
@@ -91,6 +95,8 @@ __all__ = [
     "diff",
     "error_sources",
     "is_outdated",
+    "is_past_context",
+    "is_right",
     "jiwer_transform",
     "opening_tag",
     "pareto_front",

@@ -35,7 +35,10 @@ def read_result(source: PathOrBytes, *, samples: bool = True) -> Result:
 
 def _samples_fault(result: Result) -> str | None:
     counts, samples = result.counts, result.samples
-    if len(samples) != counts.ok + counts.error + (counts.past_context or 0) or len(samples) + counts.missing != counts.samples:
+    if (
+        len(samples) != counts.ok + counts.error + (counts.past_context or 0)
+        or len(samples) + counts.missing != counts.samples
+    ):
         return "its counts do not match its samples"
     if any(before.id >= after.id for before, after in itertools.pairwise(samples)):
         return "its samples are repeated or out of order"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from omnibench_spec import PromptLengthRow
 
-from .formats import number, seconds
+from .figures import number, seconds
 from .lines import Table
 
 

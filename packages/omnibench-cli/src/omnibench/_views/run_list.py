@@ -112,7 +112,11 @@ def _setups(group: Sequence[tuple[SavedRun, Result]]) -> list[str]:
 
 
 def _checks(result: Result) -> str:
-    counts = ((result.counts.error, "failed"), (result.counts.past_context, "past context"), (result.counts.missing, "not run"))
+    counts = (
+        (result.counts.error, "failed"),
+        (result.counts.past_context, "past context"),
+        (result.counts.missing, "not run"),
+    )
     parts = [f"{count:,} {what}" for count, what in counts if count]
     codes = [finding.code for finding in result.findings]
     return ", ".join(parts + [code for code in codes if code not in ("failed_samples", "partial_run")])

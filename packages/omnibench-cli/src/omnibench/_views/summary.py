@@ -59,7 +59,9 @@ def summary(result: Result) -> Iterator[Line]:
             else ""
         )
         right = f"{percent(answers.accuracy, 1)} right{_interval(answers.ci95)}"
-        counts = f": {answers.right:,} of {answers.total:,}, match {result.scoring.match}" if answers.total else ""
+        counts = (
+            f": {answers.right:,} of {answers.total:,}, match {result.scoring.match}" if answers.total else ""
+        )
         yield Field("Answers", right + counts + phases)
     yield from _tags(result)
     if result.streaming:

@@ -13,6 +13,7 @@ from omnibench_spec import InputError, Task
 from ._chat_stream import read_completion
 from ._chat_timing import measure
 from ._endpoint import Endpoint, when_ready
+from ._past_context import telling_past_context
 from ._replies import BadReply, ServerError
 from ._servers import ServerName, beside_api, identify
 from ._warm_up import WARM_UP_PROMPT, WARM_UP_TOKENS
@@ -99,7 +100,8 @@ class OpenAIChat:
     def chat(self, messages: list[ChatMessage], task: Task) -> Generation:
         if task.mode == "ordinary":  # an earlier run may have left any of these prompts in the cache
             self._cold = True
-        return self._complete(messages, task.max_tokens)
+        with telling_past_context():
+            return self._complete(messages, task.max_tokens)
 
     def _complete(
         self, messages: list[ChatMessage], max_tokens: int | None, timeout_s: float | None = None

@@ -10,7 +10,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, GenerationConfig
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
-from omnibench_producer import BackendNative, ChatMessage, Generation, gaps_between
+from omnibench_producer import PastContext, BackendNative, ChatMessage, Generation, gaps_between
 from omnibench_scorer import answer_start, answer_text, opening_tag
 from omnibench_spec import Task
 
@@ -151,7 +151,7 @@ class TransformersText:
     def _token_limit(self, prompt_tokens: int, max_tokens: int | None) -> int:
         limit = max_tokens or max(1, (self._context or 0) - prompt_tokens)
         if self._context and prompt_tokens + limit > self._context:
-            raise ValueError(
+            raise PastContext(
                 f"{prompt_tokens} prompt tokens and {limit} new ones exceed the model's context of {self._context}."
             )
         return limit

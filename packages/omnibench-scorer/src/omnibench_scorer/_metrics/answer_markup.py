@@ -3,7 +3,7 @@
 import re
 
 LABEL = (
-    r"\b(?:answer|antwort|réponse|respuesta|resposta|risposta|ответ)\b[*_]*+"
+    r"\b(?:answer|antwort|réponse|respuesta|resposta|risposta|ответ)\b[*_\"]*+"
     r"(?: ?[:：=]| (?:is|would be|should be|must be|ist|lautet|est|es|é|è)\b)"
     r"|(?:答案|答え|正解|정답)[*_]*+(?:应该|应|就)?[是为為は은:：]"
 )

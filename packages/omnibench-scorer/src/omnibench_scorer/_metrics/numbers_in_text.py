@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -10,65 +9,32 @@ from functools import cache
 from .answer_markup import LABEL, last_boxed, sentence_around, without_latex
 from .spelled_numbers import last_spelled_number
 
-_DECIMAL_COMMA_LANGUAGES = frozenset(
-    [
-        "af",
-        "az",
-        "be",
-        "bg",
-        "bs",
-        "ca",
-        "cs",
-        "da",
-        "de",
-        "el",
-        "es",
-        "et",
-        "fi",
-        "fr",
-        "gl",
-        "hr",
-        "hu",
-        "hy",
-        "id",
-        "is",
-        "it",
-        "ka",
-        "kk",
-        "lt",
-        "lv",
-        "mk",
-        "nb",
-        "nl",
-        "nn",
-        "no",
-        "pl",
-        "pt",
-        "ro",
-        "ru",
-        "sk",
-        "sl",
-        "sq",
-        "sr",
-        "sv",
-        "tr",
-        "uk",
-        "uz",
-        "vi",
-    ]
+_DECIMAL_COMMA_LANGUAGES = (
+    "af az be bg bs ca cs da de el es et fi fr gl hr hu hy id is it ka kk lt lv mk nb nl nn no pl pt ro ru sk sl "
+    "sq sr sv tr uk uz vi"
 )
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, "亿": 10**8}
 _VULGAR = "¼-¾⅐-⅞"
 _MOST_DIGITS = 100
 
+_LIST_ITEM = r"(?m)^[ #*]*+(?:Step )?{}[.):]\**+ (?=\S)"
+_AFTER_LABEL = re.compile(rf"(?im)(?:{LABEL}|^####)[\s*_:：$€£¥\"'`]*+(?:about |approximately )?[$€£¥]?\Z")
+_UNIT = r"[ *_$%°\"]*+(?:[^\W\d]{1,20}+[ *_/]*+){0,3}"
+_CONCLUDES = re.compile(
+    rf"(?im){_UNIT}(?:[.。]?[ *$]*+$|,\s*+\"|\.?[ *]*+(?:(?:this|that) is )?(?:because|since|explanation|因为))"
+)
+_IS_QUALIFIED = re.compile(rf"{_UNIT}(?:, )?(?:for|in|after|as|when|if|out of|not)\b")
+_RETRACTION = re.compile(r"(?i)\b(?:wait[,.!]|actually,|correction|mistake)|等等|不对")
+
 
 @cache
-def _number(decimal_comma: bool) -> re.Pattern[str]:
-    """One number. With `rest`, it is only the start of a range, a sum, a date or the like, and has no value."""
+def _number(language: str) -> re.Pattern[str]:
+    """One number. With `operator` or `rest`, it is part of a root, range, sum or date, and has no value."""
+    decimal_comma = language.partition("-")[0] in _DECIMAL_COMMA_LANGUAGES.split()
     groups, point = ("[.' ]", ",") if decimal_comma else ("[,' ]", r"\.")
     return re.compile(
         rf"""(?x)
-        (?P<hedge> (?: \bbetween\ | [√^_] \(? ) [$€£¥]? )?
+        (?: (?P<between> \bbetween\ [$€£¥]? ) | (?P<operator> [√^] \(? ) )?
         (?P<minus> (?<![0-9A-Za-z)%-]) - [$€£¥]? | \b(?:minus|negative)\ (?<!\d\ minus\ ) | [负負] )?
         (?<! [A-Za-z\d] )
         (?:
@@ -80,7 +46,7 @@ def _number(decimal_comma: bool) -> re.Pattern[str]:
             (?: (?: [eE] | \ ?[x×*]\ ?10\^ ) (?P<exponent> [-+]?\d\d? ) (?!\d) | :00 (?![\d:]) )?
         )
         (?P<rest>
-            (?: %? (?: [-+*×÷/:^~.,√] | \ ?–\ ? | \ or\ (?!\d+/) | (?(hedge) \ and\ | (?!) ) ) [$€£¥]? \d++ )++
+            (?: %? (?: [-+*×÷/:^~.,√] | \ ?–\ ? | \ or\ (?!\d+/) | (?(between) \ and\ | (?!) ) ) [$€£¥]? \d++ )++
           | \ ?π
         )?
         (?: \ ? (?P<scale> {"|".join(_SCALES)} ) (?![a-z]) )?
@@ -88,12 +54,12 @@ def _number(decimal_comma: bool) -> re.Pattern[str]:
     )
 
 
-def _numbers(text: str, language: str) -> Iterator[re.Match[str]]:
-    return _number(language.partition("-")[0] in _DECIMAL_COMMA_LANGUAGES).finditer(text)
+def _numbers(text: str, language: str) -> list[re.Match[str]]:
+    return list(_number(language).finditer(text))
 
 
 def _value(number: re.Match[str]) -> Fraction | None:
-    if number["rest"] or len(number[0]) > _MOST_DIGITS or (number["hedge"] or "b")[0] != "b":
+    if number["rest"] or number["operator"] or len(number[0]) > _MOST_DIGITS:
         return None
     if number["over"]:
         if not int(number["under"]):
@@ -111,51 +77,43 @@ def _value(number: re.Match[str]) -> Fraction | None:
 
 
 def values_in(text: str, language: str) -> set[Fraction]:
-    """The value of every number in `text`."""
-    return {value for value in map(_value, _numbers(without_latex(text), language)) if value is not None}
+    """The value of every number in `text`. The parts of a range or a date count one by one."""
+    apart = re.sub(r"(?<=[\d%])(?:[-:~]| ?– ?| or | and )(?=[$€£¥]?\d)", "; ", _plain(text))
+    apart = re.sub(r"(?<!\d)(\d++)/(\d++)/(?=\d)", r"\1; \2; ", apart)
+    return {value for value in map(_value, _numbers(apart, language)) if value is not None}
 
 
 def final_number(output: str, language: str) -> Fraction | None:
     """The number that `output` marks as its answer, or else its last one. None if that is no single number."""
-    text = _without_numbering(without_latex(last_boxed(output) or output))
-    numbers = list(_numbers(text, language))
+    text = _plain(last_boxed(output) or output)
+    if re.search(_LIST_ITEM.format(1), text):
+        text = re.sub(_LIST_ITEM.format(r"\d\d?"), "", text)
+    numbers = _numbers(text, language)
     if not numbers:
         return last_spelled_number(text)
     start, end = sentence_around(text, numbers[-1].start())
-    for number in reversed(numbers):
-        if _is_stated(text, number, in_last_sentence=number.start() >= start):
-            return _value(number)
-    last = [number for number in numbers if number.start() >= start]
-    bold = [
-        found
-        for span in re.finditer(r"\*\*.+?\*\*", text[start:end])
-        if len(found := list(_numbers(span[0], language))) == 1
+    retracted_to = max(
+        (found.start() for found in _RETRACTION.finditer(text, 0, numbers[-1].start())), default=0
+    )
+    stated = [
+        n for n in numbers if n.start() >= retracted_to and _is_stated(n, last_sentence=n.start() >= start)
     ]
-    if len(bold) == 1:
-        return _value(bold[0][0])
-    outside = list(_numbers(re.sub(r"[(（\[][^()（）\[\]]*+[)）\]]", " ", text[start:end]), language))
-    return _value((outside or last)[-1])
+    bold = _numbers("; ".join(re.findall(r"\*\*(.+?)\*\*", text[start:end])), language)
+    outside_brackets = _numbers(re.sub(r"[(（\[][^()（）\[\]]*+[)）\]]", " ", text[start:end]), language)
+    return _value((stated or (bold if len(bold) == 1 else outside_brackets) or numbers)[-1])
 
 
-_AFTER_LABEL = re.compile(
-    rf"(?:{LABEL}|^####)[\s*_:：$€£¥\"'`]*+(?:about |approximately )?[$€£¥]?\Z", re.IGNORECASE | re.MULTILINE
-)
-_UNIT_TO_LINE_END = re.compile(r"[^\d\n.。:：]{0,30}+[.。]?[\s*$]*?$", re.MULTILINE)
-_GOES_ON = re.compile(
-    r"[^\d\n]{0,30}?(?:[-+*×÷/x]\s*+[$(]?\d|=)|[^\n]{0,200}?\b(?:but|actually|wait)\b[^\n]{0,200}?\d"
-)
+def _plain(text: str) -> str:
+    """Also without the powers and indices of letters, as in cm^2 and x_1."""
+    return re.sub(r"(?<=[A-Za-z])(?: ?\^-?|_)\d", "", without_latex(text))
 
 
-def _is_stated(text: str, number: re.Match[str], *, in_last_sentence: bool) -> bool:
-    """Whether it follows "Answer:" or the like, and neither opens a sum nor a line of working."""
+def _is_stated(number: re.Match[str], *, last_sentence: bool) -> bool:
+    """Whether it follows "Answer:" or the like, and does not open the working."""
+    text, end = number.string, number.end()
     label = _AFTER_LABEL.search(text, max(number.start() - 60, 0), number.start())
-    if not label or _GOES_ON.match(text, number.end()):
+    if not label:
         return False
-    if label[0].startswith("####"):  # or else it is a heading
-        return not text[number.end() : number.end() + 80].partition("\n")[0].strip(" *")
-    return in_last_sentence or bool(_UNIT_TO_LINE_END.match(text, number.end()))
-
-
-def _without_numbering(text: str) -> str:
-    item = r"(?m)^[ #*]*+(?:Step )?{}[.):]\**+ (?=\S)"
-    return re.sub(item.format(r"\d\d?"), "", text) if re.search(item.format(1), text) else text
+    if label[0].startswith("####"):  # with more on its line, this is a heading
+        return not text[end : end + 80].partition("\n")[0].strip(" *")
+    return bool(_CONCLUDES.match(text, end) or (last_sentence and _IS_QUALIFIED.match(text, end)))

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from omnibench_spec import Edits, ErrorCounts, ErrorRate, Punctuation, TermCounts, Terms
 
 from .._cores import in_shares
-from .._metrics.answer_matching import is_right
 from .._metrics.causes import Blame, Blamed
 from .._metrics.edits import count_edits, word_edits
 from .._metrics.terms import TermTally, TermTotals, pooled_terms
@@ -62,6 +61,8 @@ def mark(
         casing_counts=nothing,
     )
     if references.kind == "answer":
+        from .._metrics.answer_matching import is_right
+
         answered = [
             is_right(output, [answer, *others], references.match or "contains", task_language)
             for output, answer, others in zip(outputs, references.texts, references.terms, strict=True)

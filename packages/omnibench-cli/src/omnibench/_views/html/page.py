@@ -8,11 +8,13 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from omnibench_scorer import is_past_context
 from omnibench_spec import Comparison, Result, ScoredSample, whole_file
 
 from ... import __version__
 from .. import beyond_words, figures, standings
 from .. import comparison as comparing
+from ..lengths import length_table
 from ..parity import NOISE_UNMEASURED
 from ..summary import CAVEATS, VERIFIED
 from ..text import plain
@@ -58,6 +60,7 @@ def _render(
         beyond_words=beyond_words,
         charts=charts,
         timeline=timeline,
+        length_table=length_table,
         comparing=comparing,
         noise_unmeasured=NOISE_UNMEASURED,
         caveats=CAVEATS,
@@ -109,6 +112,6 @@ def _first_failures(result: Result, most: int) -> list[ScoredSample]:
     """The first sample to fail with each message."""
     first: dict[str | None, ScoredSample] = {}
     for sample in result.samples:
-        if sample.text is None and len(first) < most:
+        if sample.text is None and not is_past_context(sample) and len(first) < most:
             first.setdefault(sample.error, sample)
     return list(first.values())
