@@ -212,7 +212,7 @@ def test_prefix_groups_are_adjacent_in_the_order_of_ids(write):
         f"q{n},{n},{'ab'[n % 2]}\n" for n in range(12)
     )
     prompts = sorted(list_entries(write({"t.csv": table})), key=lambda prompt: prompt.id)
-    assert [prompt.answer for prompt in prompts] == [str(n) for n in [*range(0, 12, 2), *range(1, 12, 2)]]
+    assert [prompt.answers[0] for prompt in prompts] == [str(n) for n in [*range(0, 12, 2), *range(1, 12, 2)]]
     assert "".join(prompt.prefix_group for prompt in prompts) == "a" * 6 + "b" * 6
 
 
@@ -221,7 +221,7 @@ def test_ids_of_prompts_are_kept_where_groups_are_adjacent(write):
         {"id": name, "prompt": " q\n", "answer": 42, "prefix_group": name[0]} for name in ("b1", "a1", "b2")
     ]
     prompts = list_entries(write({"t.jsonl": json_lines(rows)}))
-    assert [(each.id, each.prompt, each.answer) for each in prompts] == [
+    assert [(each.id, each.prompt, *each.answers) for each in prompts] == [
         (row["id"], " q\n", "42") for row in rows
     ]
 

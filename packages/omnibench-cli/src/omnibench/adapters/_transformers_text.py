@@ -10,7 +10,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, GenerationConfig
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
-from omnibench_producer import PastContext, BackendNative, ChatMessage, Generation, gaps_between
+from omnibench_producer import BackendNative, ChatMessage, Generation, PastContext, gaps_between
 from omnibench_scorer import answer_start, answer_text, opening_tag
 from omnibench_spec import Task
 

@@ -18,6 +18,7 @@ class Scoring(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     language: Annotated[str, Meta(max_length=64, min_length=1)]
     normalizer: Annotated[str, Meta(max_length=1000)] | None
+    match: common_schema.Match | None
     references_sha256: Annotated[str, Meta(max_length=64, min_length=64, pattern="^[0-9a-f]+$")]
     scorer_version: Annotated[str, Meta(max_length=1000)]
 
@@ -30,6 +31,7 @@ class Counts(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     samples: Annotated[int, Meta(ge=0)]
     ok: Annotated[int, Meta(ge=0)]
     error: Annotated[int, Meta(ge=0)]
+    past_context: Annotated[int, Meta(ge=0)] | None
     missing: Annotated[int, Meta(ge=0)]
 
 
@@ -133,6 +135,8 @@ class Answers(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     accuracy: Annotated[float, Meta(ge=0.0, le=1.0)] | None
     ci95: Annotated[list[float], Meta(max_length=2, min_length=2)] | None
+    right: Annotated[int, Meta(ge=0)] | None
+    total: Annotated[int, Meta(ge=0)] | None
     cold: Annotated[float, Meta(ge=0.0, le=1.0)] | None
     warm: Annotated[float, Meta(ge=0.0, le=1.0)] | None
 
@@ -238,10 +242,13 @@ class PromptLengthRow(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
     max_chars: Annotated[int, Meta(ge=0)]
     samples: Annotated[int, Meta(ge=0)]
+    past_context: Annotated[int, Meta(ge=0)] | None
     prompt_tokens: Annotated[float, Meta(ge=0.0)] | None
     ttft_s: Annotated[float, Meta(ge=0.0)] | None
     tok_per_s: Annotated[float, Meta(ge=0.0)] | None
     prefill_tok_per_s: Annotated[float, Meta(ge=0.0)] | None
+    right: Annotated[int, Meta(ge=0)] | None
+    total: Annotated[int, Meta(ge=0)] | None
 
 
 class PrefixGroupRow(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -401,6 +408,7 @@ class ScoredSample(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     stream: common_schema.StreamLog | None
     duration_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
     speaker: Annotated[str, Meta(max_length=1000)] | None
+    prompt_chars: Annotated[int, Meta(ge=0)] | None
     prefix_group: Annotated[str, Meta(max_length=1000)] | None
     phase: common_schema.Phase | None
     language: Annotated[str, Meta(max_length=64, min_length=1)] | None
