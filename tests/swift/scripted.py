@@ -69,16 +69,45 @@ class ScriptedHost:
             raise ScriptedError(step["raise"])
 
 
+class StreamingHost(ScriptedHost):
+    """The twin of swift/Tests/ScriptedHost/ScriptedStream.swift."""
+
+    heard = closed = 0
+
+    def open_stream(self, language, task):
+        return self
+
+    def feed(self, pcm):
+        self.heard += len(pcm) // 2 + memoryview(pcm).cast("h")[0]
+        step = self.script.get("calls", {}).get(self.calls, {})
+        if "push" in step:
+            self.on_text(step["push"])
+        self.respond("")
+        return step.get("text")
+
+    def finish(self):
+        return Transcript(self.respond(f"{self.heard} {self.closed}")[0])
+
+    def close(self):
+        self.closed += 1
+
+
+class PushingHost(StreamingHost):
+    def listen(self, on_text):
+        self.on_text = on_text
+
+
 def run_python(script):
-    host = ScriptedHost(script)
+    host = {"plain": StreamingHost, "pushing": PushingHost, None: ScriptedHost}[script.get("streams")](script)
     producer = Producer(
         model=Model(id="/models/scripted/", quantization="int8"),
         backend=Backend(name="script", version="1", device="cpu", threads=2),
         decode=script.get("decode"),
-        location="local_server",
+        location="in_process" if script.get("in_process") else "local_server",
         clock=lambda: host.now,
     )
     options = script.keys() & {"warmup", "all_cold", "resume", "retry_errors", "load_s", "shard", "label"}
+    options |= script.keys() & {"stream", "fast_forward"}
     summary = producer.run(
         script["dataset"],
         host,

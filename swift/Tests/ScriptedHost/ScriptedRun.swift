@@ -9,6 +9,8 @@ actor ScriptedHost: Transcriber, Generator, ChatGenerator {
     private let script: JSONValue
     private let time: Time
     private var (calls, resets) = (0, 0)
+    private var (heard, closed) = (0, 0)
+    private var onText: (@Sendable (String) -> Void)?
 
     init(script: JSONValue, time: Time) {
         self.script = script
@@ -33,6 +35,20 @@ actor ScriptedHost: Transcriber, Generator, ChatGenerator {
     func chat(_ messages: [Message], task: BenchmarkTask) throws -> Generation {
         try generate(messages.map { "\($0.role.rawValue):\($0.content)" }.joined(separator: "|"), task: task)
     }
+
+    func listen(_ onText: @escaping @Sendable (String) -> Void) { self.onText = onText }
+
+    func feed(_ samples: [Int16]) throws -> String? {
+        heard += samples.count + Int(samples[0])
+        let step = script["calls"]?[String(calls)]
+        if let text = step?["push"]?.string { onText?(text) }
+        _ = try respond(to: "")
+        return step?["text"]?.string
+    }
+
+    func finish() throws -> Transcript { Transcript(text: try respond(to: "\(heard) \(closed)").text) }
+
+    func close() { closed += 1 }
 
     func resetCache() throws {
         resets += 1
@@ -93,7 +109,7 @@ func run(script: JSONValue) async throws -> JSONValue {
         backend: Backend(name: "script", version: "1", device: script["device"]?.string ?? "cpu", threads: 2),
         decode: script["decode"]?.object ?? [:],
         // A server's footer holds no peak of memory, which no two processes would share.
-        location: .localServer, clock: { time.now })
+        location: script["in_process"] == true ? .inProcess : .localServer, clock: { time.now })
     var options = RunOptions(
         warmup: script["warmup"]?.integer ?? 1, allCold: script["all_cold"] == true,
         resume: script["resume"] == true, retryErrors: script["retry_errors"] == true,
@@ -101,7 +117,15 @@ func run(script: JSONValue) async throws -> JSONValue {
     if case .array(let parts) = script["shard"] {
         options.shard = Shard(parts[0].integer!, of: parts[1].integer!)
     }
-    let host = ScriptedHost(script: script, time: time)
+    options.stream =
+        script["fast_forward"] == true ? .fastForward : script["stream"] == true ? .realTime : nil
+    let whole = ScriptedHost(script: script, time: time)
+    let host: any InferenceHost =
+        switch script["streams"] {
+        case "plain": StreamingHost<PlainStream>(host: whole)
+        case "pushing": StreamingHost<PushingStream>(host: whole)
+        default: whole
+        }
     let summary = try await producer.run(
         script["dataset"]!.url, host: host, out: script["out"]!.url, options: options
     ) {

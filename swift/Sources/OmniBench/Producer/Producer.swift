@@ -60,7 +60,10 @@ public struct Producer: Sendable {
         }
         let manifest = try Manifest(contentsOf: dataset)
         let header = try header(for: manifest, options: options)
-        let calls = try HostCalls(host, manifest: manifest, allCold: options.allCold)
+        let streamer = try options.stream.map {
+            try Streamer(host, mode: $0, task: manifest.task, location: location, clock: clock)
+        }
+        let calls = try HostCalls(host, manifest: manifest, allCold: options.allCold, streamer: streamer)
         var resources = try Resources(loadSeconds: options.loadSeconds).checked(as: "The load time")
         let samples = try manifest.samples(in: options.shard)
         let writer = try ArtifactWriter(
@@ -92,7 +95,8 @@ public struct Producer: Sendable {
     public func header(for manifest: Manifest, options: RunOptions = RunOptions()) throws -> Header {
         try options.shard?.check()
         let warmup = manifest.task.mode == .ordinary ? options.warmup : 0
-        let profile = RunProfile(warmup: warmup, allCold: options.allCold, stream: nil, shard: options.shard)
+        let profile = RunProfile(
+            warmup: warmup, allCold: options.allCold, stream: options.stream, shard: options.shard)
         let identity = Identity(
             model: model, backend: backend, hardware: hardware, os: os, task: manifest.task,
             dataset: manifest.dataset, decode: decode)

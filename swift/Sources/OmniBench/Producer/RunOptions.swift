@@ -4,6 +4,8 @@ public struct RunOptions: Sendable {
     public var warmup: Int
     /// Reset the cache before every sample.
     public var allCold: Bool
+    /// Feed each clip in chunks of 100 ms.
+    public var stream: StreamMode?
     /// Run only one part of the dataset.
     public var shard: Shard?
     /// Continue the artifact where it exists.
@@ -17,10 +19,11 @@ public struct RunOptions: Sendable {
 
     public init(
         warmup: Int = 1, allCold: Bool = false, shard: Shard? = nil, resume: Bool = false,
-        retryErrors: Bool = false, loadSeconds: Double? = nil, label: String? = nil
+        retryErrors: Bool = false, loadSeconds: Double? = nil, label: String? = nil, stream: StreamMode? = nil
     ) {
         self.warmup = warmup
         self.allCold = allCold
+        self.stream = stream
         self.shard = shard
         self.resume = resume
         self.retryErrors = retryErrors

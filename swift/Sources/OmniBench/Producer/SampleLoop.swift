@@ -42,7 +42,8 @@ struct SampleLoop {
         for sample in pending where profile.warmup > 0 {
             try Task.checkCancellation()
             try writer.begin(sample.id)
-            guard let call = try? calls.warmupCall(for: sample, in: folder) else { continue }
+            guard let call = try? calls.warmupCall(for: sample, in: folder, signOfLife: signOfLife(sample))
+            else { continue }
             var nanoseconds = 0.0
             for _ in 0..<profile.warmup {
                 nanoseconds += try await attempt(call, for: sample, phase: nil, reset: false).nanoseconds
@@ -54,7 +55,8 @@ struct SampleLoop {
 
     /// The record, and the error behind one that failed.
     private mutating func measure(_ sample: Input, phase: Phase?) async throws -> (Outcome, (any Error)?) {
-        func failure(_ kind: ErrorRecord.Kind, _ message: String, _ error: any Error) -> (Outcome, any Error) {
+        func failure(_ kind: ErrorRecord.Kind, _ message: String, _ error: any Error) -> (Outcome, any Error)
+        {
             (.error(ErrorRecord(id: sample.id, kind: kind, message: message, phase: phase)), error)
         }
         try Task.checkCancellation()
@@ -62,7 +64,7 @@ struct SampleLoop {
         try writer.begin(sample.id, phase: phase)
         let call: HostCalls.Call
         do {
-            call = try calls.call(for: sample, in: folder)
+            call = try calls.call(for: sample, in: folder, signOfLife: signOfLife(sample))
         } catch {
             return failure(.badInput, "\(error)", error)
         }
@@ -72,15 +74,20 @@ struct SampleLoop {
         switch result {
         case .failure(let error as PastContext) where sample.modality == .text:
             return failure(.pastContext, "The prompt is too long for the model.", error)
+        case .failure(let error as InvalidPartialText):
+            return failure(.invalidOutput, error.description, error)
         case .failure(let error):
-            return failure(.exception, (wasReset ? "" : "reset_cache failed: ") + shareableText(of: error), error)
+            return failure(
+                .exception, (wasReset ? "" : "reset_cache failed: ") + shareableText(of: error), error)
         case .success(let output):
             do {
                 var native = output.backendNative
                 native?.stages = try (output.backendNative?.stages).map(scrubber.stages)
                 let record = try SampleRecord(
-                    id: sample.id, text: output.text, latencySeconds: nanoseconds / 1e9,
-                    backendNative: native, phase: phase)
+                    id: sample.id, text: output.text,
+                    latencySeconds: (output.stream?.finalNanoseconds ?? nanoseconds) / 1e9,
+                    backendNative: native,
+                    phase: phase, stream: output.stream?.log)
                 return (.sample(record), nil)
             } catch {
                 // What follows a colon is the particular value, which is the host's.
@@ -88,6 +95,11 @@ struct SampleLoop {
                 return failure(.invalidOutput, problem.count > 1 ? "\(problem[0])." : "\(error)", error)
             }
         }
+    }
+
+    /// So that a supervisor does not take a long stream for a hang. A full disk shows when the record is written.
+    private func signOfLife(_ sample: Input) -> () -> Void {
+        { [writer] in try? writer.begin(sample.id) }
     }
 
     /// The host's call, or else the reset that failed. While the server is busy, both are made again.

@@ -12,6 +12,37 @@ public protocol Transcriber: InferenceHost {
     func transcribe(_ audio: Audio, language: String, task: BenchmarkTask) async throws -> Transcript
 }
 
+/// A host that hears speech as it is spoken. ``RunOptions/stream`` uses it.
+public protocol StreamingTranscriber: InferenceHost {
+    associatedtype Stream: SpeechStream
+    /// Make it true if `feed` only hands the audio on, to another task or process.
+    var worksBetweenCalls: Bool { get }
+    func openStream(language: String, task: BenchmarkTask) async throws -> Stream
+}
+
+/// One clip on its way to a recognizer.
+public protocol SpeechStream: Sendable {
+    /// Takes 100 ms of audio at 16 kHz, or the rest. Gives the whole text so far, or nil if it is unchanged.
+    func feed(_ samples: [Int16]) async throws -> String?
+    func finish() async throws -> Transcript
+    /// Called last, however the clip ends.
+    func close() async
+}
+
+/// A stream whose text arrives between calls.
+public protocol PushingSpeechStream: SpeechStream {
+    /// Called first. Give the whole text so far to `onText`, from any thread.
+    func listen(_ onText: @escaping @Sendable (String) -> Void) async
+}
+
+extension StreamingTranscriber {
+    public var worksBetweenCalls: Bool { false }
+}
+
+extension SpeechStream {
+    public func close() async {}
+}
+
 /// A host that generates text.
 public protocol Generator: CacheResetting {
     /// Generates at most `task.maxTokens` tokens. What this throws becomes the sample's error record.

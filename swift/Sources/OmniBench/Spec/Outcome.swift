@@ -24,18 +24,20 @@ public struct SampleRecord: Equatable, Sendable {
     public let id: String
     /// The host's output, untouched.
     public let text: String
-    /// What the host's call took, on the producer's clock.
+    /// What the host's call took, on the producer's clock. For a stream, the time from the end of the audio.
     public let latencySeconds: Double
     public let backendNative: BackendNative?
     /// Set in mode `sharedPrefixColdWarm` only.
     public let phase: Phase?
+    /// Set in a streamed run only.
+    public let stream: StreamLog?
     /// Set in a run under load only.
     public private(set) var timing: Timing?
 
     /// Throws an ``InputError`` for what an artifact cannot hold, such as NaN or a negative count.
     public init(
         id: String, text: String, latencySeconds: Double, backendNative: BackendNative? = nil,
-        phase: Phase? = nil
+        phase: Phase? = nil, stream: StreamLog? = nil
     ) throws {
         guard !text.isLonger(than: Limits.textCharacters) else {
             throw InputError("text is longer than the limit of 1,000,000 characters.")
@@ -53,6 +55,10 @@ public struct SampleRecord: Equatable, Sendable {
         self.text = text
         self.latencySeconds = latencySeconds
         self.phase = phase
+        self.stream = stream
+        if stream != nil, Outcome.sample(self).json.line.count > Limits.lineBytes {
+            throw InputError(InvalidPartialText.tooLarge.description)
+        }
     }
 }
 
@@ -94,6 +100,7 @@ extension SampleRecord: SpecDecodable {
         latencySeconds = try fields.take("latency_s").seconds()
         backendNative = try fields.take("backend_native").nullable?.decode()
         phase = try fields.takeIfPresent("phase")?.choice()
+        stream = try fields.takeIfPresent("stream")?.decode()
         timing = try fields.takeIfPresent("timing")?.decode()
     }
 }
@@ -117,6 +124,7 @@ extension Outcome: SpecEncodable {
                 ("latency_s", .number(record.latencySeconds)), ("text", .string(record.text)),
                 ("type", "sample"),
             ]
+            if let stream = record.stream { members.insert(("stream", stream.json), at: 3) }
             if let phase = record.phase { members.insert(("phase", .string(phase.rawValue)), at: 3) }
             if let timing = record.timing { members.insert(("timing", timing.json), at: members.count - 1) }
             return .object(JSONObject(members))
