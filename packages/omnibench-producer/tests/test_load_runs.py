@@ -59,7 +59,9 @@ def test_a_rate_keeps_its_schedule_whatever_the_host_does(run, out):
     starts = [r.timing.start_s for r in quick.values()]
     assert starts == [r.timing.start_s for r in slow.values()] == [r.timing.due_s for r in slow.values()]
     assert starts[-1] - starts[0] < 0.9
-    assert len({round(b - a, 4) for a, b in itertools.pairwise(starts)}) == 8
+    gaps = [round(b - a, 4) for a, b in itertools.pairwise(starts)]
+    assert len(set(gaps[:5])) == 5
+    assert gaps[5:] == gaps[:3]
 
 
 def test_a_timeout_ends_only_its_own_call(run):

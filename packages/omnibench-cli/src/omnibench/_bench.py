@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from omnibench_corpus import Encoding, ReferenceKind
-from omnibench_scorer import check_normalizer
+from omnibench_scorer import SloSource, check_normalizer, checked_slo
 from omnibench_spec import ARTIFACT_FILE, Artifact, ErrorRecord, InputError, Match, read_manifest
 
 from ._events import Observer, unobserved
@@ -35,6 +35,8 @@ def bench(
     fast_forward: bool = False,
     timeout: float | None = None,
     shard: tuple[int, int] | None = None,
+    concurrency: int | None = None,
+    rate: float | None = None,
     resume: bool = False,
     retry_errors: bool = False,
     from_path: StrPath | None = None,
@@ -50,6 +52,7 @@ def bench(
     equivalents: EquivalentsSource = None,
     encoding: Encoding = "utf-8",
     normalizer: str = "standard",
+    slo: SloSource = None,
     partial: bool = False,
     observer: Observer = unobserved,
 ) -> Run:
@@ -57,6 +60,7 @@ def bench(
 
     `adapter` is a ready one's name or `module:factory`, which runs in a child process and is given `model` and
     `settings`; or a host object, which runs in this one. Without `out`, the run is saved in the home.
+    `concurrency` or `rate` puts the host under load, and `slo` gives limits in seconds, such as `{"ttft": 0.5}`.
     `RunFailed` is raised if every sample fails, or too many in a row.
     """
     if resume and out is None:
@@ -76,9 +80,13 @@ def bench(
         fast_forward=fast_forward,
         timeout=timeout,
         shard=shard,
+        concurrency=concurrency,
+        rate=rate,
         resume=resume,
         retry_errors=retry_errors,
     )
+    if checked_slo(slo) and not plan.load:
+        raise InputError("--slo is for a run under load. Add --concurrency or --rate.")
     with claim(folder):
         with (
             open_target(
@@ -99,6 +107,7 @@ def bench(
             ) as dataset,
             run_folder(folder, dataset, resume=resume),
         ):
+            checked_slo(slo, dataset.manifest.task.modality)
             launch = Launch(
                 plan=plan,
                 dataset=dataset.folder,
@@ -110,7 +119,7 @@ def bench(
             artifact = launch.run(adapter, observer)
         if not artifact.complete and not partial:
             raise RunFailed(STOPPED, artifact)
-        finished = Run(score_folder(folder, dataset.manifest, artifact, normalizer), folder)
+        finished = Run(score_folder(folder, dataset.manifest, artifact, normalizer, slo), folder)
     _raise_if_failed(artifact, launch.out, finished)
     return finished
 
@@ -131,6 +140,8 @@ def run(
     fast_forward: bool = False,
     timeout: float | None = None,
     shard: tuple[int, int] | None = None,
+    concurrency: int | None = None,
+    rate: float | None = None,
     resume: bool = False,
     retry_errors: bool = False,
     observer: Observer = unobserved,
@@ -153,6 +164,8 @@ def run(
         fast_forward=fast_forward,
         timeout=timeout,
         shard=shard,
+        concurrency=concurrency,
+        rate=rate,
         resume=resume,
         retry_errors=retry_errors,
     )

@@ -93,6 +93,7 @@ def score(
     match: Match | None = None,
     partial: bool = False,
     label: str | None = None,
+    slo: scorer.SloSource = None,
     out: StrPath | None = None,
     observer: Observer = unobserved,
     **references: Unpack[ReferenceOptions],
@@ -118,6 +119,7 @@ def score(
             match=match,
             **given.word_lists,
             label=label,
+            slo=slo,
         )
         if (
             earlier.result.accuracy
@@ -143,6 +145,7 @@ def score(
             match=match,
             **given.word_lists,
             partial=partial,
+            slo=slo,
             label=label,
         )
     if out is None and source.folder and (source.folder / RESULT_FILE).exists():

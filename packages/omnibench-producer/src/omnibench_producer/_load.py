@@ -167,9 +167,13 @@ class LoadDriver:
 
 
 def poisson_schedule(rate: float, count: int) -> Sequence[float]:
-    """When each call is due, in seconds. It is scaled to hold `rate` exactly, which a short one would miss by chance."""
-    seeded = random.Random(0)
-    return sorted(seeded.random() * count / rate for _ in range(count))
+    """When each call is due, in seconds. It is scaled to hold `rate` exactly, which a short one would miss by chance.
+
+    The second half repeats the first, so that the scorer can tell a growing queue from a burst.
+    """
+    seeded, half = random.Random(0), (count + 1) // 2
+    first = sorted(seeded.random() * half / rate for _ in range(half))
+    return [*first, *(due_s + half / rate for due_s in first)][:count]
 
 
 @contextlib.contextmanager

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ._comparing.setups import PASSES_BY_LOOK, SetupRuns, compare, unsettled
     from ._comparing.verdict import FIGURE_TITLES
     from ._jiwer_transform import jiwer_transform
+    from ._load.limits import SloSource, checked_slo, limits_in
     from ._metrics.answer_matching import is_right
     from ._metrics.answers import is_past_context
     from ._metrics.edits import RunningRate, word_edits
@@ -43,6 +44,7 @@ else:
         "._comparing.setups": "PASSES_BY_LOOK SetupRuns compare unsettled",
         "._comparing.verdict": "FIGURE_TITLES",
         "._jiwer_transform": "jiwer_transform",
+        "._load.limits": "SloSource checked_slo limits_in",
         "._metrics.answer_matching": "is_right",
         "._metrics.answers": "is_past_context",
         "._metrics.edits": "RunningRate word_edits",
@@ -78,6 +80,7 @@ __all__ = [
     "RunningRate",
     "ScoredWith",
     "SetupRuns",
+    "SloSource",
     "TextStep",
     "Turn",
     "__version__",
@@ -88,6 +91,7 @@ __all__ = [
     "answer_text",
     "check_limits",
     "check_normalizer",
+    "checked_slo",
     "clip_figures",
     "comparable_groups",
     "compare",
@@ -98,6 +102,7 @@ __all__ = [
     "is_past_context",
     "is_right",
     "jiwer_transform",
+    "limits_in",
     "opening_tag",
     "pareto_front",
     "reference_set",

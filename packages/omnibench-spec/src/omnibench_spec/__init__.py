@@ -101,6 +101,7 @@ from ._generated.result_schema import (
     ScoredSample,
     Scoring,
     Share,
+    Slo,
     SpeakerMatch,
     SpeakerRow,
     Speakers,
@@ -109,6 +110,7 @@ from ._generated.result_schema import (
     TagRow,
     TermCounts,
     Terms,
+    UnderLoad,
     WordErrors,
 )
 from ._generated.run_artifact_schema import ErrorRecord, Footer, Header, SampleRecord
@@ -217,6 +219,7 @@ __all__ = [
     "Shard",
     "Share",
     "Side",
+    "Slo",
     "Source",
     "SpeakerMatch",
     "SpeakerRow",
@@ -236,6 +239,7 @@ __all__ = [
     "TimeRatio",
     "Timing",
     "TruthReference",
+    "UnderLoad",
     "WerDelta",
     "WordErrors",
     "canonical_json",

@@ -29,7 +29,7 @@ class Batcher:
 
     def add(self, record: Outcome) -> bool:
         self._batch.append(record)
-        failed = isinstance(record, ErrorRecord)
+        failed = isinstance(record, ErrorRecord) and record.kind != "refused"
         if not failed and time.monotonic() < self._due:
             return True
         go_on = self.flush()
@@ -58,6 +58,9 @@ def run_options(plan: Plan, batcher: Batcher) -> RunOptions:
         stream=plan.stream,
         fast_forward=plan.fast_forward,
         shard=plan.shard,
+        concurrency=plan.concurrency,
+        rate=plan.rate,
+        timeout_s=plan.timeout if plan.load else None,
         resume=plan.resume,
         retry_errors=plan.retry_errors,
         label=plan.label,

@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from omnibench_producer import shard_samples
+from omnibench_producer import check_fit_for_load, shard_samples
 from omnibench_spec import (
     REFERENCES_FILE,
     Artifact,
@@ -29,6 +30,9 @@ from .protocol import Job
 from .supervisor import Supervisor
 from .tally import Tally
 
+# Under load the producer gives up each call itself. The supervisor steps in this much later, if it cannot.
+_STUCK_LOOP_S = 10
+
 
 class Launch(Struct, frozen=True, kw_only=True):
     """One run that is about to start. Its running rate is by `normalizer`, against the references in `references_in`."""
@@ -44,13 +48,17 @@ class Launch(Struct, frozen=True, kw_only=True):
         """The artifact is complete, unless too many samples failed in a row."""
         if isinstance(adapter, str):
             check_adapter(adapter, self.manifest.task.modality)
+        if self.plan.load:
+            check_fit_for_load(
+                self.manifest.task, all_cold=self.plan.all_cold, is_split=bool(self.plan.shard)
+            )
         self.check_paths()
         tally = self.announce(observer)
         if isinstance(adapter, str):
             with self.supervisor(tally) as supervisor:
                 supervisor.run()
         else:
-            run_here(self.plan, adapter, self.dataset, self.out, tally)
+            run_here(self._timed_plan(), adapter, self.dataset, self.out, tally)
         artifact = read_artifact(self.out)
         tally.finish(artifact.records)
         return artifact
@@ -101,7 +109,7 @@ class Launch(Struct, frozen=True, kw_only=True):
             out=str(self.out.absolute()),
             modality=self.manifest.task.modality,
             language=self.manifest.task.language,
-            plan=self.plan,
+            plan=self._timed_plan(),
             import_paths=[] if self.plan.python else own_paths,
             in_turns=in_turns,
         )
@@ -109,8 +117,11 @@ class Launch(Struct, frozen=True, kw_only=True):
             encode_line(job)
         except UnicodeEncodeError:
             raise InputError("A path holds bytes that are not UTF-8. Rename it.") from None
+        return Supervisor(job, (job.plan.timeout or 0) + (_STUCK_LOOP_S if self.plan.load else 0), tally)
+
+    def _timed_plan(self) -> Plan:
         longest_s = max((s.duration_s for s in self._samples() if isinstance(s, AudioInput)), default=0)
-        return Supervisor(job, self.plan.timeout or 600 + 10 * longest_s, tally)
+        return replace(self.plan, timeout=self.plan.timeout or 600 + 10 * longest_s)
 
     def _samples(self) -> list[Input]:
         shard = self.plan.shard

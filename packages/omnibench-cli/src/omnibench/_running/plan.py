@@ -15,8 +15,9 @@ from omnibench_producer import (
     Generator,
     StreamingTranscriber,
     Transcriber,
+    checked_load,
 )
-from omnibench_spec import Hardware, InputError, checked_label
+from omnibench_spec import Hardware, InputError, Load, checked_label
 
 Host: TypeAlias = (
     StreamingTranscriber
@@ -48,10 +49,16 @@ class Plan(Struct, frozen=True, kw_only=True):
     fast_forward: bool = False
     timeout: Annotated[float, Meta(gt=0)] | None = None
     shard: tuple[int, int] | None = None
+    concurrency: int | None = None
+    rate: float | None = None
     resume: bool = False
     retry_errors: bool = False
     python: str | None = None
     url: str | None = None
+
+    @property
+    def load(self) -> Load | None:
+        return checked_load(self.concurrency, self.rate)
 
 
 def make_plan(adapter: str | Host, **fields: object) -> Plan:
@@ -73,7 +80,7 @@ def make_plan(adapter: str | Host, **fields: object) -> Plan:
         raise InputError("--model and --set model= say the same thing. Give only --model.")
     if plan.shard and not 1 <= plan.shard[0] <= plan.shard[1]:
         raise InputError(f"There is no shard {plan.shard}. Give (K, N) with K from 1 to N.")
-    if plan.timeout and not isinstance(adapter, str):
+    if not plan.load and plan.timeout and not isinstance(adapter, str):
         raise InputError(
             "A host object runs in this process, where no timeout can stop it. Give module:factory."
         )

@@ -85,7 +85,7 @@ class Tally:
         for record in records:
             self._last_error = record.message if isinstance(record, ErrorRecord) else ""
             if isinstance(record, ErrorRecord) and record.kind != "past_context":
-                self._in_a_row += record.id not in self._retried
+                self._in_a_row += record.id not in self._retried and record.kind != "refused"
                 text, log = self._explained.pop(record.id, (record.message, None))
                 self._observer(SampleFailed(label=self._label, id=record.id, message=text, log=log))
             else:

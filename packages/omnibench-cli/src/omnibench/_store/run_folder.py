@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from omnibench_scorer import reference_set, score
+from omnibench_scorer import SloSource, reference_set, score
 from omnibench_spec import (
     ARTIFACT_FILE,
     EQUIVALENTS_FILE,
@@ -59,9 +59,11 @@ def run_folder(folder: Path, dataset: Dataset, *, resume: bool) -> Iterator[None
                     folder.rmdir()
 
 
-def score_folder(folder: Path, manifest: Manifest, artifact: Artifact, normalizer: str) -> Result:
+def score_folder(
+    folder: Path, manifest: Manifest, artifact: Artifact, normalizer: str, slo: SloSource = None
+) -> Result:
     """Score as much as has run, and put the result into the folder."""
-    result = score(manifest, folder, artifact, normalizer=normalizer, partial=True)
+    result = score(manifest, folder, artifact, normalizer=normalizer, partial=True, slo=slo)
     write_document(folder / RESULT_FILE, result)
     return result
 

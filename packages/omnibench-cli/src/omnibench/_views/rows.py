@@ -6,6 +6,7 @@ from omnibench_scorer import ReferenceSet, clip_figures, speaker_counts, word_ed
 from omnibench_spec import Result, ScoredSample
 
 _REPORTED = ("ttft_s", "prefill_s", "decode_s", "prompt_tokens", "generated_tokens", "reused_tokens")
+_TIMES = ("due_s", "start_s", "end_s")
 
 
 def sample_rows(result: Result, references: ReferenceSet | None) -> list[dict[str, Any]]:
@@ -19,6 +20,7 @@ def sample_rows(result: Result, references: ReferenceSet | None) -> list[dict[st
         | details(sample)
         | (clip_figures(sample) if result.streaming else {})
         | _stage_times(sample, stages)
+        | {name: getattr(sample.timing, name, None) for name in (_TIMES if result.load else ())}
         for sample in result.samples
     ]
     if any(sample.language for sample in result.samples):

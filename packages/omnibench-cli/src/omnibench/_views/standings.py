@@ -9,6 +9,7 @@ import msgspec
 from omnibench_spec import Identity, Result
 
 from .figures import backend_name, counted, machine_name, number, percent, seconds
+from .load import load_name
 from .streaming import stream_mode
 
 
@@ -83,6 +84,10 @@ FIGURES = (
     WARM_TTFT,
     Figure("ttft_speedup", "Speed-up", "cache.ttft_speedup", _times, "high"),
     LATENCY,
+    Figure("requests_per_s", "Requests/s", "load.requests_per_s", number, "high"),
+    Figure("total_tok_per_s", "Total tok/s", "load.tok_per_s", number, "high"),
+    Figure("audio_s_per_s", "Audio s/s", "load.audio_s_per_s", number, "high"),
+    Figure("goodput_per_s", "Goodput/s", "load.goodput_per_s", number, "high"),
     MEMORY,
     CPU,
 )
@@ -127,6 +132,9 @@ def group_details(result: Result) -> str:
         f"dataset {dataset.content_sha256[:8]}",
         f"references {scoring.references_sha256[:8]}",
         scoring.normalizer and f"normalizer {scoring.normalizer} ({scoring.language})",
+        result.run_profile
+        and result.run_profile.load
+        and f"under a load of {load_name(result.run_profile.load)}",
     )
     return ", ".join(part for part in parts if part)
 

@@ -23,6 +23,7 @@ from .figures import (
 )
 from .lengths import length_table
 from .lines import Field, Line, Table, Tone, as_text
+from .load import load_lines
 from .streaming import stream_mode, streaming_lines
 
 CAVEATS = {
@@ -64,6 +65,7 @@ def summary(result: Result) -> Iterator[Line]:
         )
         yield Field("Answers", right + counts + phases)
     yield from _tags(result)
+    yield from load_lines(result)
     if result.streaming:
         yield from streaming_lines(result.streaming)
     elif result.speed:

@@ -2,16 +2,18 @@
 
 import asyncio
 import contextlib
+import errno
 import io
 import logging
 import socket
 import ssl
+import sys
 import threading
 import time
 import urllib.request
 import weakref
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from typing import Any, TypeAlias, TypeVar
 
 import aiohttp
 from msgspec import Struct
@@ -23,12 +25,18 @@ from ._address import credentials, locate, origin, split_url
 from ._replies import BadReply, Reply, ServerError, Unreachable, refusal
 
 T = TypeVar("T")
+Post: TypeAlias = Callable[[str, bytes, str], Awaitable[Reply]]
+"""Takes a path, a body and its content type."""
 
 MAX_REPLY_BYTES = 64 * 2**20
 _CONNECT_TIMEOUT_S = 10
 _KEEP_OPEN_S = 300
 _STREAM_END_S = 0.05
 _LARGE_UPLOAD_BYTES = 2**20
+
+
+class _ClosedWhileIdle(ServerBusy):
+    """The server had just closed an idle connection."""
 
 
 class _Connection(Struct):
@@ -58,7 +66,8 @@ class Endpoint:
         self._proxy = f"http://{proxy}" if proxy and "://" not in proxy else proxy
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=_serve, args=(self._loop,), daemon=True).start()
-        self._session = self._wait_for(_open_session(tls_context() if parts.scheme == "https" else True))
+        self._tls = tls_context() if parts.scheme == "https" else True
+        self._session = self._wait_for(_open_session(self._tls))
         weakref.finalize(self, _close, self._loop, self._session)
 
     def request(
@@ -70,7 +79,26 @@ class Endpoint:
         timeout_s: float | None = None,
     ) -> Reply:
         """GET, or POST a `body`. It raises `ServerError`, or `ServerBusy` where it is worth asking again."""
-        return self._wait_for(self._exchange(path, body, content_type, timeout_s))
+        return self._wait_for(self._exchange(self._session, path, body, content_type, timeout_s))
+
+    @contextlib.asynccontextmanager
+    async def at_once(self) -> AsyncIterator[Post]:
+        """Gives a function that POSTs on the caller's own loop, over as many connections as there are calls.
+
+        Its times count from the call, since a server under load may keep a new connection waiting.
+        """
+        _allow_many_sockets()
+        async with await _open_session(self._tls) as session:
+
+            async def post(path: str, body: bytes, content_type: str) -> Reply:
+                called_at = time.perf_counter()
+                try:
+                    return await self._exchange(session, path, body, content_type, None, called_at)
+                except _ClosedWhileIdle:  # the others that were kept open may be closed too
+                    async with await _open_session(self._tls) as fresh:
+                        return await self._exchange(fresh, path, body, content_type, None, called_at)
+
+            yield post
 
     def _wait_for(self, coroutine: Coroutine[Any, Any, T]) -> T:
         future = asyncio.run_coroutine_threadsafe(coroutine, self._loop)
@@ -80,11 +108,17 @@ class Endpoint:
             future.cancel()  # at Ctrl-C
 
     async def _exchange(
-        self, path: str, body: bytes | None, content_type: str, timeout_s: float | None
+        self,
+        session: aiohttp.ClientSession,
+        path: str,
+        body: bytes | None,
+        content_type: str,
+        timeout_s: float | None,
+        count_from: float | None = None,
     ) -> Reply:
         started, connection, response = time.perf_counter(), _Connection(), None
         try:
-            async with self._session.request(
+            async with session.request(
                 "GET" if body is None else "POST",
                 self._origin + path + self._query,
                 # As a file, a large body leaves in parts, and an early refusal is read meanwhile.
@@ -97,7 +131,10 @@ class Endpoint:
             ) as response:
                 sent_at = connection.ready_at or started
                 if response.status == 200:
-                    return Reply(pieces=await _timed_pieces(response, sent_at), connect_s=sent_at - started)
+                    return Reply(
+                        pieces=await _timed_pieces(response, count_from or sent_at),
+                        connect_s=sent_at - started,
+                    )
                 said = b""
                 with contextlib.suppress(aiohttp.ClientError, OSError, BadReply):  # the status says enough
                     async with asyncio.timeout(_CONNECT_TIMEOUT_S):
@@ -106,14 +143,14 @@ class Endpoint:
                 raise refusal(response.status, response.headers, text)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             cause = self.hide_secrets(str(error) or type(error).__name__)
+            if getattr(error, "errno", None) == errno.EMFILE:
+                raise ServerError("omnibench may open no more connections. Raise `ulimit -n`.") from None
             if connection.ready_at is None:
                 raise Unreachable(
                     "Cannot connect to the server. Start it, or check the url.", cause
                 ) from None
             if response is None and connection.reused and not isinstance(error, TimeoutError):
-                raise ServerBusy(
-                    cause, retry_after_s=0
-                ) from None  # the server had just closed an idle connection
+                raise _ClosedWhileIdle(cause, retry_after_s=0) from None
             if response is None and body and len(body) > _LARGE_UPLOAD_BYTES:
                 problem = f"The server hung up on an upload of {len(body) / 1e6:.0f} MB, which may be over its limit."
                 raise ServerError(f"{problem} Use shorter samples.", cause) from None
@@ -180,7 +217,8 @@ async def _timed_pieces(response: aiohttp.ClientResponse, sent_at: float) -> lis
         if b"\ndata: [DONE]" in tail or b"\ndata:[DONE]" in tail:
             # Only a reply that was read to its end leaves the connection open, but not every server ends it.
             with contextlib.suppress(aiohttp.ClientError, OSError):
-                await asyncio.wait_for(response.content.wait_eof(), _STREAM_END_S)
+                async with asyncio.timeout(_STREAM_END_S):
+                    await response.content.wait_eof()
             break
     return pieces
 
@@ -203,12 +241,24 @@ async def _open_session(tls: ssl.SSLContext | bool) -> aiohttp.ClientSession:
     trace.on_connection_create_end.append(on_connection)
     trace.on_connection_reuseconn.append(on_connection)
     return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(ssl=tls, keepalive_timeout=_KEEP_OPEN_S),
+        connector=aiohttp.TCPConnector(ssl=tls, limit=0, keepalive_timeout=_KEEP_OPEN_S),
         # A server that compresses holds tokens back.
         headers={"User-Agent": "omnibench", "Accept-Encoding": "identity"},
         cookie_jar=aiohttp.DummyCookieJar(),
         trace_configs=[trace],
     )
+
+
+def _allow_many_sockets() -> None:
+    """A process starts with room for as few as 256, and may raise that by itself. macOS stops at 10,240."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (most, 10_240):
+        with contextlib.suppress(ValueError, OSError):
+            return resource.setrlimit(resource.RLIMIT_NOFILE, (max(wanted, allowed), most))
 
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+from collections.abc import AsyncIterator, Mapping
+from types import SimpleNamespace
 from typing import Annotated, Literal
 
 import msgspec
@@ -14,7 +16,7 @@ from ._chat_stream import read_completion
 from ._chat_timing import measure
 from ._endpoint import Endpoint, when_ready
 from ._past_context import telling_past_context
-from ._replies import BadReply, ServerError
+from ._replies import BadReply, Reply, ServerError
 from ._servers import ServerName, beside_api, identify
 from ._warm_up import WARM_UP_PROMPT, WARM_UP_TOKENS
 
@@ -57,7 +59,7 @@ class OpenAIChat:
             threads=threads,
         )
         self.url, self.location = url, self._endpoint.location
-        self._server, self._limit_field = served.server, limit_field
+        self._server, self._limit_field, self._extra = served.server, limit_field, extra or {}
         settings = {"temperature": 0, **self._server.decode, **(extra or {})}
         self.decode = {name: value for name, value in settings.items() if value is not None}
         fields = {
@@ -91,8 +93,8 @@ class OpenAIChat:
         if self._server.cold_by == "displacing":
             with contextlib.suppress(BadReply):
                 self._complete(_as_chat(_DISPLACING_PROMPT), 1)
-        elif self._server.flush and not self._reports_reuse:  # then a salt that it ignores would go unseen
-            self._endpoint.request(beside_api(self._endpoint, self._server.flush), b"{}")
+        elif path := self._flush_path():
+            self._endpoint.request(path, b"{}")
 
     def generate(self, prompt: str, task: Task) -> Generation:
         return self.chat(_as_chat(prompt), task)
@@ -106,11 +108,48 @@ class OpenAIChat:
     def _complete(
         self, messages: list[ChatMessage], max_tokens: int | None, timeout_s: float | None = None
     ) -> Generation:
-        fields = self._fields | self._cache_fields() | {"messages": messages}
+        cold, self._cold = self._cold, False
+        body = self._body(self._server.one_at_a_time, messages, max_tokens, cold=cold)
+        return self._generation(self._endpoint.request(self._endpoint.path, body, timeout_s=timeout_s))
+
+    @contextlib.asynccontextmanager
+    async def under_load(self) -> AsyncIterator[object]:
+        """Gives an async host for the same server. Each of its requests is cold, and may go to any slot."""
+
+        async def chat(messages: list[ChatMessage], task: Task) -> Generation:
+            body = self._body({}, messages, task.max_tokens, cold=True)
+            return self._generation(await post(self._endpoint.path, body, "application/json"))
+
+        async def generate(prompt: str, task: Task) -> Generation:
+            return await chat(_as_chat(prompt), task)
+
+        async def reset_cache() -> None:
+            if path := self._flush_path():
+                await post(path, b"{}", "application/json")
+
+        async with self._endpoint.at_once() as post:
+            yield SimpleNamespace(chat=chat, generate=generate, reset_cache=reset_cache)
+
+    def _flush_path(self) -> str | None:
+        """A server that does not report reuse is flushed, since a salt that it ignores would go unseen."""
+        flush = None if self._reports_reuse else self._server.flush
+        return flush and beside_api(self._endpoint, flush)
+
+    def _body(
+        self,
+        defaults: Mapping[str, object],
+        messages: list[ChatMessage],
+        max_tokens: int | None,
+        *,
+        cold: bool,
+    ) -> bytes:
+        fields = {name: value for name, value in defaults.items() if name not in self._extra}
+        fields |= self._fields | self._cache_fields(cold) | {"messages": messages}
         if max_tokens is not None:
             fields[self._limit_field] = max_tokens
-        body = msgspec.json.encode(fields)
-        reply = self._endpoint.request(self._endpoint.path, body, timeout_s=timeout_s)
+        return msgspec.json.encode(fields)
+
+    def _generation(self, reply: Reply) -> Generation:
         completion = read_completion(reply)
         self._answering = self._answering or completion.model
         if completion.model and completion.model != self._answering:
@@ -124,8 +163,7 @@ class OpenAIChat:
             self._endpoint.output(completion.text), measure(completion, reused, reply.connect_s)
         )
 
-    def _cache_fields(self) -> dict[str, object]:
-        cold, self._cold = self._cold, False
+    def _cache_fields(self, cold: bool) -> dict[str, object]:
         if self._server.cold_by == "cache_prompt":
             return {"cache_prompt": not cold}
         if self._server.cold_by == "cache_salt":

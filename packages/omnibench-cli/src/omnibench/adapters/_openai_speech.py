@@ -1,7 +1,9 @@
 """Speech to text through any server with OpenAI's transcription route."""
 
+import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from types import SimpleNamespace
 from typing import Annotated
 
 import msgspec
@@ -12,6 +14,7 @@ from omnibench_spec import InputError, Task
 
 from ._address import split_url
 from ._endpoint import Endpoint
+from ._replies import Reply
 from ._servers import identify
 from ._whisper_languages import WHISPER_LANGUAGES, whisper_language
 
@@ -70,16 +73,27 @@ class OpenAISpeech:
         return code and (self._language or code)
 
     def transcribe(self, audio: Audio, language: str, task: Task) -> Transcript:
-        boundary = os.urandom(16).hex()
-        body = _form(
-            self._fields | {"language": self.language_code(language)}, audio.path.read_bytes(), boundary
-        )
-        content_type = f"multipart/form-data; boundary={boundary}"
-        reply = self._endpoint.request(self._endpoint.path, body, content_type=content_type)
-        return Transcript(
-            self._endpoint.output(reply.parse(_Reply).text),
-            BackendNative(stages={"connect": reply.connect_s}),
-        )
+        body, content_type = self._upload(audio, language)
+        return self._transcript(self._endpoint.request(self._endpoint.path, body, content_type=content_type))
+
+    @contextlib.asynccontextmanager
+    async def under_load(self) -> AsyncIterator[object]:
+        """Gives an async host for the same server."""
+
+        async def transcribe(audio: Audio, language: str, task: Task) -> Transcript:
+            return self._transcript(await post(self._endpoint.path, *self._upload(audio, language)))
+
+        async with self._endpoint.at_once() as post:
+            yield SimpleNamespace(transcribe=transcribe)
+
+    def _upload(self, audio: Audio, language: str) -> tuple[bytes, str]:
+        """The body and its content type."""
+        boundary, fields = os.urandom(16).hex(), self._fields | {"language": self.language_code(language)}
+        return _form(fields, audio.path.read_bytes(), boundary), f"multipart/form-data; boundary={boundary}"
+
+    def _transcript(self, reply: Reply) -> Transcript:
+        text = self._endpoint.output(reply.parse(_Reply).text)
+        return Transcript(text, BackendNative(stages={"connect": reply.connect_s}))
 
 
 def _form(fields: Mapping[str, object], wav: bytes, boundary: str) -> bytes:

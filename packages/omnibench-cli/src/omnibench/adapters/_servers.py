@@ -31,6 +31,8 @@ class Server(Struct, frozen=True, kw_only=True):
     """Undoes a penalty that the server, or the model's own files, may apply by default."""
     request: Mapping[str, object] = {}
     """Further fields of each request, which change no output."""
+    one_at_a_time: Mapping[str, object] = {}
+    """More such fields, which are left out under load."""
     cold_by: Literal["cache_prompt", "cache_salt", "displacing"] = "displacing"
     flush: str | None = None
     """The route that empties its cache."""
@@ -46,7 +48,7 @@ SERVERS: Mapping[ServerName, Server] = {
         about="props",
         facts=("default_generation_settings.n_ctx", "total_slots", "meta.size", "meta.n_params"),
         decode={"repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0, "dry_multiplier": 0},
-        request={"id_slot": 0},
+        one_at_a_time={"id_slot": 0},
         cold_by="cache_prompt",
     ),
     "vllm": Server(

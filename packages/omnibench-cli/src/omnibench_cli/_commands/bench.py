@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .. import _options
+from .. import _load_options, _options
 from .prepare import source_options
 from .run import ADAPTER_HELP, run_options, watching
 
@@ -24,6 +24,7 @@ Examples:
     "--out", type=_options.PATH, metavar="DIR", help="The run's folder.  [default: a new one in the home]"
 )
 @run_options
+@_load_options.slo
 @source_options
 @_options.word_lists
 @_options.encoding
@@ -49,3 +50,5 @@ def command(as_json: bool, **arguments: Any) -> None:
         show(failure.run)
         sys.exit(1)
     show(run)
+    if run.result.load and run.result.load.verdict not in (None, "passed"):
+        sys.exit(1)

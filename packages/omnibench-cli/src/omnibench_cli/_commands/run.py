@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .. import _options
+from .. import _load_options, _options
 from .._terminal import echo_error, echo_field
 
 if TYPE_CHECKING:
@@ -101,6 +101,7 @@ host_options = _options.together(
 )
 run_options = _options.together(
     host_options,
+    _load_options.one_load,
     _options.label,
     click.option("--shard", callback=_shard, metavar="K/N", help="Run only part K of N."),
 )

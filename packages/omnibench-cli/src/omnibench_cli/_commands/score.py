@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .. import _options
+from .. import _load_options, _options
 from .results import complete_results
 
 EXAMPLES = """\b
@@ -33,6 +33,7 @@ Examples:
 )
 @_options.match
 @_options.label
+@_load_options.slo
 @_options.references
 @_options.partial
 @_options.as_json

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import asdict
 
-from omnibench_spec import InputError, Result
+from omnibench_spec import InputError, Load, Result
 
 from .._metrics.reasoning import answer_text
 
@@ -57,12 +57,19 @@ def unshared_conditions(one: Result, other: Result) -> list[str]:
 
 
 def comparable_groups(items: Iterable[T], result_of: Callable[[T], Result]) -> list[list[T]]:
-    """Groups that compare in quality and, being from one kind of machine, in speed. In order of appearance."""
+    """Groups that compare in quality and, being from one kind of machine and load, in speed. In order of appearance."""
     groups: dict[object, list[T]] = {}
     for item in items:
         result = result_of(item)
-        groups.setdefault((*_conditions(result).values(), result.identity.hardware), []).append(item)
+        groups.setdefault(
+            (*_conditions(result).values(), result.identity.hardware, load_of(result)), []
+        ).append(item)
     return list(groups.values())
+
+
+def load_of(result: Result) -> Load | None:
+    """Speeds compare only under the same load."""
+    return result.run_profile.load if result.run_profile else None
 
 
 def refuse_unfinished(baseline: Result, candidate: Result) -> None:

@@ -25,7 +25,7 @@ from .._metrics.cut_prompts import cut_in
 from .._metrics.edits import word_edits
 from .._statistics import difference_interval, ratio
 from .common import ScoredWith, narrow
-from .comparable import refuse_incomparable, unshared_conditions
+from .comparable import load_of, refuse_incomparable, unshared_conditions
 from .differences import identity_differences
 from .divergences import compare_outputs
 from .quality import check_gate_names, quality_changes
@@ -74,7 +74,9 @@ def diff(
     changes, quality_gates = quality_changes(*judged, speakers, ignore)
     same_words = bool(old.accuracy) and outputs.distance == 0 and outputs.level == len(divergences)
     same_words &= not (old.counts.error or new.counts.error)
-    verdict, speed = decide(outputs, loss, changes, causes, same_words=same_words), speed_ratios(old, new)
+    verdict = decide(outputs, loss, changes, causes, same_words=same_words)
+    same_load = load_of(old) == load_of(new)
+    speed = speed_ratios(old, new) if same_load else []
 
     failures = sum(d.candidate is None and d.baseline is not None for d in divergences)
     limits = [_gate("new_failures", failures, 0)]
@@ -99,6 +101,8 @@ def diff(
         counts = (("the baseline", len(cut_before)), ("the candidate", len(cut)))
         sides = " and ".join(f"{side} cut {count:,}" for side, count in counts if count)
         reason += f" Of the prompts, {sides} short; those are left out of speed."
+    if not same_load:
+        reason += " The two ran under different loads, so their speeds are not compared."
     tags = tag_changes(old, new, speakers)
     if verdict.name != "regressed":
         reason += worse_groups(tags)

@@ -59,8 +59,14 @@ def extra_cold_ids(samples: Sequence[ScoredSample], profile: RunProfile | None) 
     return {sample.id for _, members in groups for sample in itertools.islice(members, 1, None)}
 
 
+def since_due(sample: ScoredSample, seconds: float | None) -> float | None:
+    """A time within a call. Under load it counts from when the call was due, however late that started."""
+    timing = sample.timing
+    return seconds if seconds is None or timing is None else seconds + (timing.start_s - timing.due_s)
+
+
 def ttft_s(sample: ScoredSample) -> float | None:
-    return sample.backend_native.ttft_s if sample.backend_native else None
+    return since_due(sample, sample.backend_native.ttft_s) if sample.backend_native else None
 
 
 def cache_block(samples: Sequence[ScoredSample]) -> Cache:

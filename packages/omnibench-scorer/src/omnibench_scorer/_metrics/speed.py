@@ -11,7 +11,7 @@ from omnibench_spec import Gaps, Measured, PromptLengthRow, ScoredSample, Speed
 
 from .._statistics import median, percentiles, ratio
 from .answers import count_answers, is_past_context
-from .cache import is_true_cold, may_be_cached, ttft_s, was_repeat
+from .cache import is_true_cold, may_be_cached, since_due, ttft_s, was_repeat
 from .gaps import gap_percentiles
 from .replay import was_replayed
 
@@ -31,7 +31,7 @@ def first_token_s(sample: ScoredSample) -> float | None:
 
 def first_answer_s(sample: ScoredSample) -> float | None:
     native = sample.backend_native
-    return None if native is None or _owes_to_cache(sample) else native.first_answer_s
+    return None if native is None or _owes_to_cache(sample) else since_due(sample, native.first_answer_s)
 
 
 def _timed_a_replay(sample: ScoredSample) -> bool:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from omnibench_spec import Equivalents, InputError, Manifest, Match, Result, checked_label, name_some
 
+from .._load.limits import SloSource
 from .._metrics.cut_prompts import recorded_cuts
 from .attribution import attribute
 from .marking import mark
@@ -39,18 +40,25 @@ def rescore(
     terms: Sequence[str] = (),
     equivalents: Equivalents = (),
     label: str | None = None,
+    slo: SloSource = None,
 ) -> Result:
-    """`result` under today's rules. It keeps its normalizer, match and label unless others are given.
+    """`result` under today's rules. It keeps its normalizer, match, label and limits unless others are given.
 
     A run's references may have been corrected since, if its `manifest` shows that they are of the same inputs.
     """
     known = reference_set(references, terms=terms, equivalents=equivalents)
     _check_references(result, known, manifest)
-    return marked_again(replace(result, label=checked_label(label) or result.label), known, normalizer, match)
+    return marked_again(
+        replace(result, label=checked_label(label) or result.label), known, normalizer, match, slo
+    )
 
 
 def marked_again(
-    result: Result, references: ReferenceSet, normalizer: str | None = None, match: Match | None = None
+    result: Result,
+    references: ReferenceSet,
+    normalizer: str | None = None,
+    match: Match | None = None,
+    slo: SloSource = None,
 ) -> Result:
     """As `rescore`, for references that are known to cover the result's samples."""
     known = references.only([sample.id for sample in result.samples])
@@ -85,6 +93,7 @@ def marked_again(
         run_profile=result.run_profile,
         resources=result.resources,
         cut_prompts=recorded_cuts(result),
+        slo=slo or (result.load.slo if result.load else None),
         prompt_lengths=result.breakdowns.prompt_length,
     )
 

@@ -10,6 +10,7 @@ from omnibench_spec import (
     Breakdowns,
     Counts,
     Equivalents,
+    Finding,
     Identity,
     InputError,
     PromptLengthRow,
@@ -22,6 +23,8 @@ from omnibench_spec import (
     identity_sha256,
 )
 
+from .._load.figures import load_block
+from .._load.limits import SloSource, checked_slo
 from .._metrics.accuracy import accuracy_block, speaker_rows
 from .._metrics.answers import answers_block, is_past_context
 from .._metrics.cache import cache_block, extra_cold_ids, prefix_group_rows
@@ -82,6 +85,7 @@ def assemble(
     complete: bool = True,
     run_profile: RunProfile | None = None,
     resources: Resources | None = None,
+    slo: SloSource = None,
     prompt_lengths: Sequence[PromptLengthRow] = (),
     cut_prompts: Collection[str] = (),
 ) -> Result:
@@ -95,6 +99,14 @@ def assemble(
     cache_mode = identity.task.mode == "shared_prefix_cold_warm"
     extra_cold = extra_cold_ids(samples, run_profile) if cache_mode else set()
     timed = [sample for sample in samples if sample.id not in extra_cold] if extra_cold else samples
+    load, load_findings = None, list[Finding]()
+    if run_profile and run_profile.load:
+        limits, total = checked_slo(slo, identity.task.modality), identity.dataset.samples
+        load, load_findings = load_block(
+            samples, run_profile.load, limits, total=total, complete=complete, cut=len(cut_prompts)
+        )
+    elif slo:
+        raise InputError("--slo is for a run under load, which --concurrency or --rate makes.")
     return Result(
         schema_version=SCHEMA_VERSION,
         label=label,
@@ -124,6 +136,7 @@ def assemble(
         speed=speed_block(timed),
         streaming=streaming_block(samples) if run_profile and run_profile.stream else None,
         cache=cache_block(timed) if cache_mode else None,
+        load=load,
         resources=resources,
         breakdowns=Breakdowns(
             speaker=speaker_rows(samples),
@@ -140,6 +153,7 @@ def assemble(
             resources=resources,
             is_text=identity.task.modality == "textgen",
             cut_prompts=cut_prompts,
-        ),
+        )
+        + load_findings,
         samples=samples,
     )

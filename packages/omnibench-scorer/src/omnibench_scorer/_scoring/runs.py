@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from omnibench_spec import (
     Artifact,
     AudioInput,
@@ -28,6 +30,8 @@ from omnibench_spec import (
     source_name,
 )
 
+from .._load.limits import SloSource
+from .._metrics.cache import since_due
 from .._metrics.cut_prompts import cut_prompt_ids
 from .marking import mark
 from .references import ReferenceSource, reference_set
@@ -46,12 +50,13 @@ def score(
     equivalents: Equivalents = (),
     partial: bool = False,
     label: str | None = None,
+    slo: SloSource = None,
 ) -> Result:
     """Score one artifact, or a list of all the shards of one run.
 
     Each input is a struct, the bytes of its file, its path or its folder. `terms` add to the
     dataset's vocabulary. An unfinished run is refused unless `partial`. `label` replaces the run's own,
-    and `match` the dataset's.
+    and `match` the dataset's. `slo` holds a run under load to limits.
     """
     manifest = manifest if isinstance(manifest, Manifest) else read_manifest(manifest)
     known = reference_set(references, terms=terms, equivalents=equivalents).matched_by(match)
@@ -98,6 +103,7 @@ def score(
         complete=run.complete,
         run_profile=run.profile,
         resources=run.resources,
+        slo=slo,
         cut_prompts=cut_prompt_ids(
             samples, {s.id: prompt_text(s) for s in inputs if isinstance(s, PromptInput)}
         ),
@@ -115,7 +121,7 @@ def _scored(
 ) -> ScoredSample:
     done = record if isinstance(record, SampleRecord) else None
     clip = sample if isinstance(sample, AudioInput) else None
-    return ScoredSample(
+    scored = ScoredSample(
         id=sample.id,
         text=done.text if done else None,
         error=None if isinstance(record, SampleRecord) else f"{record.kind}: {record.message}",
@@ -137,3 +143,6 @@ def _scored(
         language=clip.language if clip else None,
         tags=sample.tags,
     )
+    if scored.timing and not scored.stream:  # a stream's time counts from the end of its audio
+        return replace(scored, latency_s=since_due(scored, scored.latency_s))
+    return scored

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -374,6 +374,34 @@ class Speakers(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     mapping: list[SpeakerMatch]
 
 
+class Slo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    The limits that each request must meet, in seconds. Null where there is none.
+    """
+
+    ttft_s: Annotated[float, Meta(gt=0.0, le=1000000000.0)] | None
+    tpot_s: Annotated[float, Meta(gt=0.0, le=1000000000.0)] | None
+    latency_s: Annotated[float, Meta(gt=0.0, le=1000000000.0)] | None
+
+
+class UnderLoad(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """
+    What a run under load got done. The rates cover its steady part, count only calls that succeeded, and are null where a finding says why.
+    """
+
+    requests_per_s: Annotated[float, Meta(ge=0.0)] | None
+    tok_per_s: Annotated[float, Meta(ge=0.0)] | None
+    audio_s_per_s: Annotated[float, Meta(ge=0.0)] | None
+    goodput_per_s: Annotated[float, Meta(ge=0.0)] | None
+    in_flight: Annotated[float, Meta(ge=0.0)] | None
+    steady_s: Annotated[float, Meta(ge=0.0)] | None
+    client_lag_s: Percentiles | None
+    slo: Slo | None
+    met_share: Annotated[float, Meta(ge=0.0, le=1.0)] | None
+    verdict: Literal["passed", "failed", "inconclusive"] | None
+    reason: Annotated[str, Meta(max_length=2000)] | None
+
+
 class Accuracy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     Quality against known words.
@@ -437,6 +465,7 @@ class Result(Brief, frozen=True, kw_only=True, forbid_unknown_fields=True):
     speed: Speed | None
     streaming: Streaming | None
     cache: Cache | None
+    load: UnderLoad | None
     resources: common_schema.Resources | None
     breakdowns: Breakdowns
     findings: list[Finding]

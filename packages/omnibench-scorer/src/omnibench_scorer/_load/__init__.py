@@ -1,0 +1,1 @@
+"""Runs under load: their rates, their limits, and the capacity that several of them show."""

@@ -1,0 +1,133 @@
+"""`result.load`: the rates of one run under load, the audit of the client that made it, and its verdict."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from omnibench_spec import Finding, Load, Percentiles, ScoredSample, Slo, UnderLoad
+
+from .._metrics.cache import may_be_cached, ttft_s
+from .._statistics import median, percentiles, ratio
+from .limits import meets
+from .steady import FULL_SHARE, Request, Steady, queue_growth_s, steady_part
+
+ONE_MISS_IN = 100
+_LAG_LIMIT_S = 0.004
+_LAG_LIMIT_SHARE = 0.02
+_LAGS_IN_A_CALL = 3  # a call waits for the client as it starts, as it is sent, and as its answer is read
+
+
+def load_block(
+    samples: Sequence[ScoredSample], load: Load, slo: Slo | None, *, total: int, complete: bool, cut: int
+) -> tuple[UnderLoad, list[Finding]]:
+    """`total` counts the samples of the whole run, scored or not. `cut` counts the prompts that the engine cut short."""
+    requests = [Request(sample, sample.timing) for sample in samples if sample.timing]
+    unbroken = complete and len(requests) == len(samples) and not any(t.resumed for _, t in requests)
+    steady = steady_part(requests, load) if unbroken else None
+    lag = percentiles([max(timing.start_s - timing.due_s, timing.lag_s) for _, timing in requests])
+    in_flight = steady.in_flight(requests) if steady else None
+    doubts = {
+        "load_interrupted": not unbroken
+        and "The run stopped before its end, and lost the calls that were in flight. So it has no rates, and its "
+        "times may be too good. Run it again in one go.",
+        "client_overloaded": _client_overload(samples, load, lag, in_flight),
+        "queue_growing": unbroken and load.rate and _queue_growth(requests),
+        "no_steady_part": unbroken
+        and steady is None
+        and "The run is too short to have a steady part, so it has no rates. Give it at least four requests for "
+        "each one that is in flight at a time.",
+    }
+    findings = [Finding(code=code, message=text, sample_ids=[]) for code, text in doubts.items() if text]
+    slack_s = _LAGS_IN_A_CALL * lag.p99 if lag and doubts["client_overloaded"] else 0
+    verdict, reason = _verdict(samples, total, steady, slo, findings, slack_s) if slo else (None, None)
+    if verdict == "passed" and cut:
+        verdict, reason = "inconclusive", f"The engine cut {cut:,} of {total:,} prompts short."
+    met = [meets(sample, slo) if slo else None for sample in samples]
+    block = UnderLoad(
+        requests_per_s=steady.rate(lambda _: 1) if steady else None,
+        tok_per_s=(steady and steady.rate(_tokens)) or None,
+        audio_s_per_s=(steady and steady.rate(lambda sample: sample.duration_s)) or None,
+        goodput_per_s=steady.rate(lambda sample: meets(sample, slo)) if steady and slo else None,
+        in_flight=in_flight,
+        steady_s=steady.end_s - steady.start_s if steady else None,
+        client_lag_s=lag,
+        slo=slo,
+        met_share=None if None in met else ratio(met.count(True), len(met)),
+        verdict=verdict,
+        reason=reason,
+    )
+    return block, findings
+
+
+def _tokens(sample: ScoredSample) -> int | None:
+    return sample.backend_native.generated_tokens if sample.backend_native else None
+
+
+def _client_overload(
+    samples: Sequence[ScoredSample], load: Load, lag: Percentiles | None, in_flight: float | None
+) -> str | None:
+    """A lag matters beside the shortest time that is measured: to the first token, or else to the whole answer."""
+    typical_s = median([seconds for s in samples if (seconds := ttft_s(s) or s.latency_s) is not None]) or 0
+    advice = "Lower the load, or give omnibench a core that nothing else is using."
+    if lag and lag.p99 > max(_LAG_LIMIT_S, _LAG_LIMIT_SHARE * typical_s):
+        return (
+            f"omnibench itself could not keep up: it was {lag.p99 * 1000:,.0f} ms late or more for one call in "
+            f"100, and the times include that. {advice}"
+        )
+    none_failed = all(sample.text is not None for sample in samples)  # a refusal takes no time
+    if (
+        load.concurrency
+        and in_flight is not None
+        and none_failed
+        and in_flight < FULL_SHARE * load.concurrency
+    ):
+        return f"omnibench kept only {in_flight:,.1f} of {load.concurrency:,} calls in flight. {advice}"
+    return None
+
+
+def _queue_growth(requests: Sequence[Request]) -> str | None:
+    if (growth_s := queue_growth_s(requests)) is None:
+        return None
+    return (
+        f"The wait grew by {growth_s:.3g} s over half of the run, so the server is not keeping up with this rate. "
+        "A longer run would give worse times."
+    )
+
+
+def _verdict(
+    samples: Sequence[ScoredSample],
+    total: int,
+    steady: Steady | None,
+    slo: Slo,
+    findings: Sequence[Finding],
+    slack_s: float,
+) -> tuple[Literal["passed", "failed", "inconclusive"], str]:
+    """A miss by less than `slack_s` may be the client's fault. The quick ramps must not hide the steady part's misses."""
+    in_steady = [sample for sample, _ in steady.requests] if steady else []
+    for part, count, where in ((samples, total, ""), (in_steady, len(in_steady), " of the steady part")):
+        missed = sum(meets(sample, slo, slack_s) is False for sample in part)
+        if missed * ONE_MISS_IN > max(count, min(total, ONE_MISS_IN)):
+            return "failed", f"{missed:,} of {count:,} requests{where} failed or missed a limit."
+    if findings:
+        is_the_servers = findings[0].code == "queue_growing"
+        return "failed" if is_the_servers else "inconclusive", findings[0].message.partition(". ")[0] + "."
+    if cached := sum(map(_may_owe_to_cache, samples)):
+        return "inconclusive", f"{cached:,} of {total:,} prompts may have come from the server's cache."
+    met = [meets(sample, slo) for sample in samples]
+    counted = f"{met.count(True):,} of {total:,} requests met the limits"
+    if (total - met.count(True) + 1) * ONE_MISS_IN <= total:  # so that a pass does not hang on one request
+        return "passed", f"{counted}."
+    if None in met:
+        return (
+            "inconclusive",
+            f"The host did not report a limited figure for {met.count(None):,} of {total:,} requests.",
+        )
+    needed = (met.count(False) + 1) * ONE_MISS_IN
+    return "inconclusive", f"{counted}, and it takes {needed:,} requests to show that 99% do."
+
+
+def _may_owe_to_cache(sample: ScoredSample) -> bool:
+    """Servers cache whole blocks of tokens, so a repeated prompt need not be reused to its very end."""
+    native = sample.backend_native
+    if native is None or native.reused_tokens is None or native.prompt_tokens is None:
+        return may_be_cached(sample) or bool(native and native.cache_hit)
+    return 2 * native.reused_tokens > native.prompt_tokens

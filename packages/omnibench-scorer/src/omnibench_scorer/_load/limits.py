@@ -1,0 +1,74 @@
+"""The limits that a request can be held to, and whether it met them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from omnibench_spec import InputError, ScoredSample, Slo
+
+from .._metrics.cache import ttft_s
+from .._metrics.speed import tpot_s
+
+SloSource: TypeAlias = Slo | Mapping[str, float] | None
+"""Seconds by the name of a limit, such as `{"ttft": 0.5}`."""
+
+
+class Limit(Struct, frozen=True):
+    """`seconds` gives a finished request's figure, or None if it was not measured. `modality` is None for any."""
+
+    seconds: Callable[[ScoredSample], float | None]
+    modality: str | None = None
+
+
+def _time_per_token_s(sample: ScoredSample) -> float | None:
+    """Where the host vouches for no decoding time, all that follows the first token counts."""
+    first_s, native = ttft_s(sample), sample.backend_native
+    if (measured := tpot_s(sample)) is not None or native is None or native.generated_tokens is None:
+        return measured
+    if native.generated_tokens < 2:
+        return 0.0
+    return None if first_s is None else ((sample.latency_s or 0) - first_s) / (native.generated_tokens - 1)
+
+
+# Each has a field of `Slo`, which is its name with `_s`.
+LIMITS = {
+    "ttft": Limit(ttft_s, "textgen"),
+    "tpot": Limit(_time_per_token_s, "textgen"),
+    "latency": Limit(lambda sample: sample.latency_s),
+}
+
+
+def limits_in(slo: Slo) -> Iterator[tuple[str, float]]:
+    """The name and the seconds of each limit that is set."""
+    return ((name, most_s) for name in LIMITS if (most_s := getattr(slo, f"{name}_s")) is not None)
+
+
+def checked_slo(given: SloSource, modality: str | None = None) -> Slo | None:
+    """Raises unless the limits are valid and, given a `modality`, can be measured in it."""
+    if isinstance(given, Slo):
+        given = dict(limits_in(given))
+    if not given:
+        return None
+    if not isinstance(given, Mapping):
+        raise InputError('Give the limits as seconds by name, such as {"ttft": 0.5}.')
+    for name in given:
+        if name not in LIMITS:
+            raise InputError(f"--slo has no limit {str(name)[:80]!r}. It takes {', '.join(LIMITS)}.")
+        if modality and LIMITS[name].modality not in (None, modality):
+            raise InputError(f"This task has no {name} to limit. Leave it out of --slo.")
+    try:
+        return msgspec.convert({f"{name}_s": given.get(name) for name in LIMITS}, Slo)
+    except msgspec.ValidationError as error:
+        raise InputError(f"--slo takes seconds above 0, as in latency=2.5. {error}.") from None
+
+
+def meets(sample: ScoredSample, slo: Slo, slack_s: float = 0) -> bool | None:
+    """A request that failed meets no limit. None if it misses none that was measured, and one was not."""
+    if sample.text is None:
+        return False
+    times = [(LIMITS[name].seconds(sample), most_s) for name, most_s in limits_in(slo)]
+    if any(seconds is not None and round(seconds - slack_s, 9) > most_s for seconds, most_s in times):
+        return False
+    return None if any(seconds is None for seconds, _ in times) else True
