@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from omnibench_corpus import prepare
-from omnibench_corpus._sources import librispeech
+from omnibench_corpus._sources import gsm8k, librispeech
 from omnibench_spec import InputError, read_references
 
 TEST_CLEAN = "asr.librispeech.test_clean.en.v1"
@@ -19,7 +19,7 @@ FLEURS_PATH = "datasets/google/fleurs/resolve/70bb2e84b976b7e960aa89f1c648e09c59
 
 @pytest.fixture(autouse=True)
 def server(tmp_path, monkeypatch):
-    """Stands in for both hosts in every test here, and serves the folder `www`."""
+    """Stands in for all hosts in every test here, and serves the folder `www`."""
 
     class Handler(http.server.SimpleHTTPRequestHandler):
         def log_request(self, *_):
@@ -32,7 +32,7 @@ def server(tmp_path, monkeypatch):
         ("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path / "www")
     ) as httpd:
         httpd.paths = []
-        for variable in "OMNIBENCH_OPENSLR", "HF_ENDPOINT":
+        for variable in "OMNIBENCH_OPENSLR", "HF_ENDPOINT", "OMNIBENCH_GITHUB":
             monkeypatch.setenv(variable, f"http://me:secret@127.0.0.1:{httpd.server_port}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=httpd.serve_forever, args=(0.01,)).start()
@@ -170,3 +170,21 @@ def test_fleurs_misuse(fleurs, server, tmp_path):
         with pytest.raises(InputError, match=message):
             prepare(task, tmp_path / "out", source=source)
     assert not server.paths
+
+
+def test_gsm8k_is_known_by_its_content_downloaded_or_not(tmp_path, monkeypatch, server):
+    rows = b'{"question": "Two and two?", "answer": "2+2=<<2+2=4>>4\\n#### 4"}\n'
+    served = tmp_path / "www" / gsm8k._FILE
+    served.parent.mkdir(parents=True)
+    served.write_bytes(rows)
+    with pytest.raises(InputError, match="does not match its digest"):
+        prepare(gsm8k.TASK, tmp_path / "a")
+    with pytest.raises(InputError, match="is not GSM8K's test set"):
+        prepare(gsm8k.TASK, tmp_path / "a", source=tmp_path / "www")
+    monkeypatch.setattr(gsm8k, "FILE_SHA256", hashlib.sha256(rows).hexdigest())
+    monkeypatch.setattr(gsm8k, "CONTENT_SHA256", hashlib.sha256(b'[["Two and two?","4"]]').hexdigest())
+    (tmp_path / "copy.csv").write_text("question,answer\nTwo and two?,#### 4\n")
+    assert prepare(gsm8k.TASK, tmp_path / "a") == prepare(
+        gsm8k.TASK, tmp_path / "b", source=tmp_path / "copy.csv"
+    )
+    assert [(each.text, each.match) for each in read_references(tmp_path / "a").items] == [("4", "number")]

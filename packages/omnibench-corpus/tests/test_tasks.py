@@ -28,7 +28,7 @@ print(*{{"numpy", "soundfile", "soxr", "pooch", "filelock", "platformdirs"}} & s
 
 
 def test_one_table_serves_both_modalities():
-    assert Counter(task.modality for task in TASKS.values()) == {"asr": 9, "textgen": 2}
+    assert Counter(task.modality for task in TASKS.values()) == {"asr": 9, "textgen": 4}
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,19 @@ def test_throughput_prompts(tmp_path):
     assert Counter(len(prompt).bit_length() for prompt in prompts) == {9: 4, 11: 4, 12: 4, 13: 4}
     assert all(0.6 < len(prompt) / 2 ** len(prompt).bit_length() < 0.9 for prompt in prompts)
     assert 1150 < max(len(prompt.split()) for prompt in prompts) < 1250
+
+
+def test_each_fact_lies_once_at_its_depth(tmp_path):
+    samples = prepare("textgen.depth.en.v1", tmp_path / "out").samples
+    assert len({sample.prompt.split()[0] for sample in samples}) == len(samples) == 40
+    for sample, answer in zip(samples, read_references(tmp_path / "out").items, strict=True):
+        diary = sample.prompt.partition("\n")[0]
+        assert re.findall(r"\d+", sample.prompt) == [answer.text]
+        assert diary.index(answer.text) / len(diary) == pytest.approx(
+            int(sample.tags["depth"][:-1]) / 100, abs=0.08
+        )
+    some = prepare("textgen.depth.en.v1", tmp_path / "some", limit=8).samples
+    assert len({sample.id[-5:] for sample in some}) == 8
 
 
 def test_a_limit_keeps_warm_samples_and_every_length(tmp_path):

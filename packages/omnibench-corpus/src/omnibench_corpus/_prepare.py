@@ -95,7 +95,7 @@ def prepare_from(
 
     language = language_tag(language)
     _check_request(Path(path), Path(out), limit)
-    listing = list_own_data(Path(path), language, reference_kind, encoding, by)
+    listing = list_own_data(Path(path), language, reference_kind, encoding, by, match)
     listing = _with_text_options(listing, max_tokens, match)
     if channel is not None:
         listing = replace(listing, entries=_on_channel(listing, channel))

@@ -9,7 +9,17 @@ from msgspec import Struct
 from omnibench_spec import InputError
 
 from ._listing import Listing, ReferenceKind, Request
-from ._sources import bundled_slice, fleurs, librispeech, read_aloud, shared_prefix, takes, throughput
+from ._sources import (
+    bundled_slice,
+    depth,
+    fleurs,
+    gsm8k,
+    librispeech,
+    read_aloud,
+    shared_prefix,
+    takes,
+    throughput,
+)
 
 
 class TaskEntry(Struct, frozen=True, kw_only=True):
@@ -102,6 +112,19 @@ _ENTRIES = (
         references="none",
         summary="Unrelated prompts of 4 lengths: prefill and decode rates",
         load=throughput.list_throughput,
+    ),
+    TaskEntry(
+        id=gsm8k.TASK,
+        references="answer",
+        summary="1,319 questions of school mathematics, downloaded",
+        load=gsm8k.list_gsm8k,
+        flags=("--source",),
+    ),
+    TaskEntry(
+        id=depth.TASK,
+        references="answer",
+        summary="A fact to find in 250 to 32,000 tokens: figures by length",
+        load=depth.list_depth,
     ),
 )
 

@@ -8,14 +8,16 @@ from ._generated.common_schema import Match
 
 MATCHES: tuple[Match, ...] = ("contains", "number", "choice", "exact")
 
-_DECIMAL = r"(?:0|[1-9][0-9]{0,39})(?:[.,][0-9]{1,40})?|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,12}(?:\.[0-9]{1,40})?|\.[0-9]{1,40}"
+_DECIMAL = (
+    r"(?:0|(?!0)\d{1,40})(?:[.,]\d{1,40})?|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,12}(?:\.[0-9]{1,40})?|\.[0-9]{1,40}"
+)
 _SHAPES: dict[Match, tuple[str, str]] = {
     "number": (
         rf"[-+−]?[$€£¥]?(?:{_DECIMAL})(?:[eE][-+]?[0-9]{{1,2}})?%?"
         r"|[-−]?[0-9]{1,40}/[1-9][0-9]{0,39}",
         "a number, such as 18, -2.5 or 3/4",
     ),
-    "choice": (r"[A-J]|\([A-J]\)", "an option's letter, from A to J"),
+    "choice": (r"[A-Ja-j][.)]?|\([A-Ja-j]\)", "an option's letter, from A to J"),
 }
 
 

@@ -62,9 +62,9 @@ def list_entries(
             f"{path} holds no audio and no table. Give a folder of audio, a LibriSpeech tree, a Kaldi data "
             "folder, a NeMo manifest, or a CSV, TSV, JSON Lines, xlsx or Parquet table."
         )
-    if source.by and not (isinstance(entries[0], Clip) and entries[0].tags):
+    if source.by and not entries[0].tags:
         raise InputError(
-            f"--by keeps a column of a table of clips, and {path} is no such table. Leave it out."
+            f"--by keeps a column of a table of clips or prompts, and {path} is none. Leave it out."
         )
     if isinstance(entries[0], Clip):
         entries = _scored_clips(source, entries)

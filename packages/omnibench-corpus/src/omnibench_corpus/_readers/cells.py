@@ -102,6 +102,18 @@ def terms(table: Table, key: str) -> list[tuple[str, ...]]:
 def _split_terms(cell: str, separator: str, table: Table, row: int) -> tuple[str, ...]:
     if not (cell.startswith("[") and cell.endswith("]")):
         return tuple(filter(None, map(str.strip, cell.replace("\n", separator).split(separator))))
+    if (listed := listed_strings(cell)) is None:
+        raise InputError(
+            f"{table.where(row)}: {shown(cell)} is not a list of terms. "
+            'Write it as in ["Kubernetes", "load balancer"], or as in Kubernetes|load balancer.'
+        )
+    return listed
+
+
+def listed_strings(cell: str) -> tuple[str, ...] | None:
+    """The strings of a list that is written out in a cell. None if the cell is anything else."""
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return None
     try:
         return msgspec.json.decode(cell, type=tuple[str, ...])
     except ValueError:
@@ -109,10 +121,7 @@ def _split_terms(cell: str, separator: str, table: Table, row: int) -> tuple[str
     # pandas writes a list as Python prints it, and an array likewise but without commas.
     item = r"""'([^'\\]*+)'|"([^"\\]*+)\""""
     if re.sub(item, "", cell[1:-1]).strip(", \n"):
-        raise InputError(
-            f"{table.where(row)}: {shown(cell)} is not a list of terms. "
-            'Write it as in ["Kubernetes", "load balancer"], or as in Kubernetes|load balancer.'
-        )
+        return None
     return tuple(single or double for single, double in re.findall(item, cell))
 
 

@@ -21,12 +21,13 @@ class Column(Struct, frozen=True, kw_only=True):
     Its `kind` gives its values: `text` is kept as written, `label` is trimmed and None where empty,
     `seconds` is a float or None, `terms` is a tuple of strings. A JSON null is None in all but `terms`.
     A `tag` is a label that may have any type in its file, and `anything` is a tag of any length.
+    A `json` cell is left as its file has it.
     A `shared` column may be one that serves as another too.
     `names` are tried before `fallbacks`. Two matches of one rank are the user's to choose between if
     the column is text or has a `flag`; otherwise the earlier name wins.
     """
 
-    kind: Literal["text", "label", "seconds", "terms", "tag", "anything"]
+    kind: Literal["text", "label", "seconds", "terms", "tag", "anything", "json"]
     names: tuple[str, ...]
     fallbacks: tuple[str, ...] = ()
     required: bool = False
@@ -48,6 +49,7 @@ CELL_TYPES: dict[str, Any] = {
     "label": Annotated[str, Meta(max_length=MAX_ID_CHARS)] | int | float | None,
     "tag": Any,
     "anything": Any,
+    "json": Any,
     "seconds": float | str | None,
     "terms": tuple[Annotated[str, Meta(max_length=MAX_ID_CHARS)], ...] | str | None,
 }

@@ -30,12 +30,16 @@ def read_json_rows(path: StrPath, head: str, rest: Iterator[str], wanted: Column
     is_array = head.lstrip().startswith("[")
     unit = "item" if is_array else "line"
     items = []
+    # Rows of prompts differ in their keys, and are few enough to look at all of them.
+    most = None if any(column.kind == "json" for column in wanted.values()) else _ROWS_FOR_NAMES
+    if most is None:
+        head += "".join(rest)
     if is_array:
         items = _decode(msgspec.json.Decoder(list[msgspec.Raw]), "".join(chain([head], rest)), f"{path}")
         check_count(path, len(items))
-        first: Sequence[tuple[int, Any]] = list(enumerate(items[:_ROWS_FOR_NAMES], 1))
+        first: Sequence[tuple[int, Any]] = list(enumerate(items[:most], 1))
     else:
-        first = _numbered(head, 1)[:_ROWS_FOR_NAMES]
+        first = _numbered(head, 1)[:most]
     header = list(dict.fromkeys(k for n, row in first for k in _decode(_NAMES, row, f"{path}, {unit} {n}")))
     names = find_columns(path, header, wanted)
     # An optional key may first turn up far down the file.

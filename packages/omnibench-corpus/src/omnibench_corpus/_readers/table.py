@@ -22,6 +22,7 @@ _KINDS: dict[str, Callable[[Table, str], list[Any]]] = {
     "label": cells.labels,
     "tag": cells.tags,
     "anything": cells.tags,
+    "json": lambda table, key: table.columns[key],
     "seconds": cells.seconds,
     "terms": cells.terms,
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from omnibench_spec import InputError
+from omnibench_spec import InputError, Match, suits
 
 from .._checks import words_of
 from .._entries import Clip, Prompt
@@ -18,7 +18,12 @@ _MAX_TOKENS = 128
 
 
 def list_own_data(
-    path: Path, language: str, kind: ReferenceKind | None, encoding: Encoding, by: Sequence[str]
+    path: Path,
+    language: str,
+    kind: ReferenceKind | None,
+    encoding: Encoding,
+    by: Sequence[str],
+    match: Match | None,
 ) -> Listing:
     """The task's id tells nothing of `path`, so the same data compares from any folder or format."""
     unused = Unused()
@@ -44,4 +49,16 @@ def list_own_data(
             f"{path} holds {'prompts' if prompts else 'speech'}, so --reference-kind {kind} does not apply. "
             f"Give one of {', '.join(kinds)}."
         )
+    if kind == "answer" and match is None:
+        _note_odd_answers(prompts, unused)
     return Listing(task=task, entries=entries, kind=kind, unused=unused.line())
+
+
+def _note_odd_answers(prompts: Sequence[Prompt], unused: Unused) -> None:
+    """A few odd cells leave a whole table with the laxer `contains`."""
+    answers = [answer for prompt in prompts for answer in prompt.answers]
+    ways: dict[Match, str] = {"number": "numbers", "choice": "options' letters"}
+    for match, kind in ways.items():
+        odd = [answer for answer in answers if not suits(match, answer)]
+        if 0 < 2 * len(odd) < len(answers):
+            unused.add_remark(f"Answers are matched by `contains`, because these are not {kind}", odd)

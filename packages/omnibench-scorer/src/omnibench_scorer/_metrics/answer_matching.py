@@ -22,8 +22,8 @@ def _contains(text: str, answer: str, language: str) -> bool:
     """A number is found by its value, and an option's letter is no article, even among answers in words."""
     if suits("number", answer):
         return not _readings(answer, language).isdisjoint(values_in(text, language))
-    if suits("choice", answer) and ((chosen := chosen_option(text)) or answer in ("A", "I")):
-        return chosen == answer.strip("()")
+    if suits("choice", answer) and (chosen_option(text) or _letter(answer) in ("A", "I")):
+        return _choice(text, answer, language)
     matcher = TermMatcher([answer])
     has_words = matcher.spelling(answer) is not None
     return bool(matcher.count(text)) if has_words else answer in text
@@ -39,7 +39,11 @@ def _readings(answer: str, language: str) -> set[Fraction]:
 
 
 def _choice(text: str, answer: str, language: str) -> bool:
-    return chosen_option(text) == answer.strip("()")
+    return chosen_option(text) == _letter(answer)
+
+
+def _letter(answer: str) -> str:
+    return answer.strip("().").upper()
 
 
 def _exact(text: str, answer: str, language: str) -> bool:
