@@ -23,7 +23,8 @@ ALLOWED: dict[str, Set[str | None]] = {
         "referencing",
     },
     "packages/omnibench-producer/src": _SPEC | {"anyio"},
-    "packages/omnibench-scorer/src": _SPEC | {"jiwer", "rapidfuzz", "whisper_normalizer"},
+    "packages/omnibench-scorer/src": _SPEC
+    | {"babel", "jiwer", "opencc", "rapidfuzz", "unicode_rbnf", "whisper_normalizer"},
     "packages/omnibench-corpus/src": _SPEC | {None},
     "packages/omnibench-cli/src/omnibench": _SPEC
     | {"omnibench_producer", "omnibench_scorer", "omnibench_corpus", None},

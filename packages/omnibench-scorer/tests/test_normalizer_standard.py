@@ -13,7 +13,11 @@ from omnibench_scorer._normalizers._folding import SELF_FOLDING, Folder
 
 DATA = Path(__file__).parent / "data"
 CASES = [json.loads(line) for line in (DATA / "normalizer_cases.jsonl").read_bytes().splitlines()]
-SECTIONS = (DATA / "normalizer_writings.txt").read_text(encoding="utf-8").split("\n## ")[1:]
+SECTIONS = [
+    section
+    for name in ("normalizer_writings.txt", "normalizer_languages.txt")
+    for section in (DATA / name).read_text(encoding="utf-8").split("\n## ")[1:]
+]
 
 SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "

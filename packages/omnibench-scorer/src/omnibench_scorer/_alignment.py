@@ -224,9 +224,9 @@ def _jiwer_chunks(pairs: Iterable[_WordPair]) -> Iterator[tuple[_WordPair, list[
 def _chunk_words(
     chunk: "jiwer.AlignmentChunk", expected: Sequence[str], found: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
-    """Word beside word. The side that lacks one has an empty string."""
+    """Word beside word. The side that lacks one has an empty string. A normalizer's subclass of `str` stops here."""
     return itertools.zip_longest(
-        expected[chunk.ref_start_idx : chunk.ref_end_idx],
-        found[chunk.hyp_start_idx : chunk.hyp_end_idx],
+        map(str, expected[chunk.ref_start_idx : chunk.ref_end_idx]),
+        map(str, found[chunk.hyp_start_idx : chunk.hyp_end_idx]),
         fillvalue="",
     )

@@ -2,16 +2,17 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from msgspec.structs import asdict
 
-from omnibench_spec import Result, ScoredSample
+from omnibench_spec import Result, ScoredSample, Scoring
 
 from .._alignment import AlignedWord
 from .._metrics.causes import cause_of_all
 from .._metrics.edits import word_edits
-from .._normalizers import is_number_word
+from .._normalizers import make_normalizer
 from .verdict import CAUSE_TITLES
 
 
@@ -22,7 +23,7 @@ def sample_errors(sample: ScoredSample) -> int | None:
     return 1 if sample.text is None else None if sample.answered is None else int(not sample.answered)
 
 
-def sample_causes(sample: ScoredSample, steps: Sequence[AlignedWord] = ()) -> list[str]:
+def sample_causes(sample: ScoredSample, scoring: Scoring, steps: Sequence[AlignedWord] = ()) -> list[str]:
     """What went wrong in one sample. Errors in numbers are found only in the `steps` of its alignment."""
     if sample.text is None:
         return ["failed"]
@@ -30,11 +31,17 @@ def sample_causes(sample: ScoredSample, steps: Sequence[AlignedWord] = ()) -> li
         return [mishap]
     wrong_words = (word for step in steps if step.kind != "equal" for word in (step.ref, step.hyp) if word)
     found = {
-        "numbers": any(map(is_number_word, wrong_words)),
+        "numbers": scoring.normalizer
+        and any(map(_number_test(scoring.normalizer, sample.language or scoring.language), wrong_words)),
         "terms": sample.terms and (sample.terms.invented or sample.terms.survived < sample.terms.total),
         "wrong answer": sample.answered is False,
     }
     return [cause for cause, applies in found.items() if applies]
+
+
+@lru_cache(maxsize=128)
+def _number_test(normalizer_id: str, language: str) -> Callable[[str], bool]:
+    return make_normalizer(normalizer_id.partition(".")[0], language).is_number
 
 
 def error_sources(result: Result, against: Result | None = None) -> list[tuple[str, int]]:

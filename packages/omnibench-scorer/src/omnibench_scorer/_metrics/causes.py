@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from omnibench_spec import Causes, Edits, ScoredSample
 
-from .._normalizers import Memo, is_number_word
+from .._normalizers import Memo
 from .edits import Operations, word_edits
 from .mishaps import ran_away, spoke_in_silence, was_cut_short
 
@@ -41,9 +41,13 @@ class Blame:
     `places_of_terms` says which of the latest pair's words belong to a term, if it got a term wrong.
     """
 
-    def __init__(self, places_of_terms: Callable[[list[str]], Collection[int]] | None = None) -> None:
+    def __init__(
+        self,
+        is_number: Callable[[str], bool],
+        places_of_terms: Callable[[list[str]], Collection[int]] | None = None,
+    ) -> None:
         self.numbers = self.terms = 0
-        self._is_number = Memo(is_number_word).__getitem__
+        self._is_number = Memo(is_number).__getitem__
         self._places_of_terms = places_of_terms
 
     def add(self, edits: Edits, expected: list[str], found: list[str], operations: Operations) -> None:

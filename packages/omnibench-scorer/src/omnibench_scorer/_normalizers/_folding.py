@@ -90,6 +90,7 @@ class Folder:
         text = text.replace(
             "եւ", "եվ"
         )  # the ligature և comes apart as the first, and in capitals as the second
+        text = text.replace("i\u0307", "i")  # what İ becomes in software that knows no Turkish
         for mark in _VOICING_MARKS:
             text = text.replace(f"  {mark}", mark)
         return normalize("NFC", text)

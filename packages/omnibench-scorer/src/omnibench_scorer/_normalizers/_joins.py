@@ -47,6 +47,10 @@ class JoinRule:
         # What a word adds to a join. Words that match have the same spelling, but that is not enough.
         self.spelling: Callable[[str], str] = Memo(self._spelling).__getitem__
 
+    def is_number(self, word: str) -> bool:
+        """Whether a normalized word is a number, in digits or in words."""
+        return bool(self._digits_of(word))
+
     def matches(self, expected: list[str], found: list[str], edits: Editops, most: int) -> list[Match]:
         """Matches for the words that `edits` counts as errors. The search stops once it has `most`.
 

@@ -5,7 +5,7 @@ _ALIASES = (
     "en eng, zh zho chi cmn wuu nan hak gan hsn lzh, ja jpn, th tha, lo lao, my mya bur, km khm, bo bod tib, "
     "dz dzo, tr tur, az aze azj, fa fas per pes prs, ur urd, ro ron rum, fr fra fre, de deu ger, es spa, "
     "it ita, pt por, ca cat, oc oci, nl nld dut, ru rus, uk ukr, pl pol, cs ces cze, sv swe, da dan, no nor nb nob nn nno, "
-    "fi fin, el ell gre, hu hun, id ind, vi vie"
+    "fi fin, el ell gre, hu hun, id ind, vi vie, ar acm aeb afb ajp apc apd arq ars ary arz"
 )
 _CODES = {alias: code for code, *aliases in map(str.split, _ALIASES.split(",")) for alias in aliases}
 
@@ -16,11 +16,6 @@ def word_set(words: str) -> frozenset[str]:
 
 
 UNSPACED_LANGUAGES = word_set("zh yue ja th lo my km bo dz ii shn mnw ksw tdd khb nod tts ryu")
-
-DECIMAL_COMMA_LANGUAGES = word_set(
-    "af az be bg bs ca cs da de el es et eu fi fr gl hr hu hy id is it ka kk ky lt lv mk nl no pl pt ro ru "
-    "sk sl sq sr sv tr uk uz vi"
-)
 
 
 def primary_language(tag: str) -> str:

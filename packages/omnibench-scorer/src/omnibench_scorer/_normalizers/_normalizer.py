@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from ._english import is_number_word
 from ._equivalents import merge_groups
-from ._joins import JoinRule
+from ._joins import JoinRule, digits_as_written
+from ._languages import primary_language
 from ._memo import Memo
 from ._phrases import PhraseFinder
 from ._respacing import Respacer
@@ -42,7 +44,7 @@ class Normalizer:
         self._others = Memo(lambda other: Normalizer(rules_for, other, equivalents))
         self.id, self.words, self.characters = rules.id, rules.words, rules.characters
         self.equivalents = merge_groups(equivalents, rules.words)
-        self._joins = rules.joins
+        self._joins, self._is_english = rules.joins, primary_language(language) == "en"
         finder = self.phrase_finder() if self.equivalents else None
         if finder:
             for group in self.equivalents:
@@ -54,6 +56,12 @@ class Normalizer:
     def in_language(self, language: str | None) -> "Normalizer":
         """The same normalizer for a sample's own language, if it has one."""
         return self._others[language] if language else self
+
+    def is_number(self, word: str) -> bool:
+        """Whether a normalized word is a number. Outside English, only `standard` knows number words."""
+        if self._is_english:
+            return is_number_word(word)
+        return self._joins.is_number(word) if self._joins else bool(digits_as_written(word))
 
     def phrase_finder(self) -> PhraseFinder:
         """An empty finder of phrases among normalized words, which forgives spacing as `respace` does."""

@@ -8,14 +8,25 @@ from ._english import EnglishNormalizer
 from ._languages import primary_language
 from ._normalizer import Normalizer, TextRules
 from ._plain import NoneNormalizer, WordsNormalizer
-from ._standard import StandardNormalizer
 from ._whisper import BasicWhisperNormalizer, EnglishWhisperNormalizer
 
+
+def _standard(tag: str) -> TextRules:
+    if primary_language(tag) == "en":
+        return EnglishNormalizer()
+    from ._world import WorldNormalizer  # English needs none of its libraries
+
+    return WorldNormalizer(tag)
+
+
+def _whisper(tag: str) -> TextRules:
+    language = primary_language(tag)
+    return EnglishWhisperNormalizer() if language == "en" else BasicWhisperNormalizer(language)
+
+
 NORMALIZERS: Mapping[str, Callable[[str], TextRules]] = {
-    "standard": lambda language: EnglishNormalizer() if language == "en" else StandardNormalizer(language),
-    "whisper": lambda language: (
-        EnglishWhisperNormalizer() if language == "en" else BasicWhisperNormalizer(language)
-    ),
+    "standard": _standard,
+    "whisper": _whisper,
     "words": lambda language: WordsNormalizer(),
     "none": lambda language: NoneNormalizer(),
 }
@@ -28,4 +39,4 @@ def make_normalizer(name: str, language: str, equivalents: Sequence[Sequence[str
     """
     if name not in NORMALIZERS:
         raise InputError(f"There is no normalizer {name!r}. Choose one of: {', '.join(NORMALIZERS)}.")
-    return Normalizer(lambda tag: NORMALIZERS[name](primary_language(tag)), language, equivalents)
+    return Normalizer(NORMALIZERS[name], language, equivalents)

@@ -160,7 +160,7 @@ def _mark_part(
     tally = None
     if known_terms:
         tally = TermTally(texts, outputs, references.terms, references.vocabulary, known_terms, normalizer)
-    blame = Blame(tally.places_if_wrong if tally else None)
+    blame = Blame(normalizer.is_number, tally.places_if_wrong if tally else None)
     edits = count_edits(texts, outputs, normalizer, tally.add if tally else None, blame.add)
     for place, count in left_out.items():
         words = edits[place].words + count

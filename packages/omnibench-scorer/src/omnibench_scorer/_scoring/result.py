@@ -44,7 +44,7 @@ _KINDS_OF_REFERENCE = {"asr": ("truth", "consensus", "none"), "textgen": ("answe
 
 def check_normalizer(name: str) -> None:
     """Raise unless there is a normalizer of this name. A long run should not find that out at its end."""
-    make_normalizer(name, "und")
+    make_normalizer(name, "en")
 
 
 def check_language(language: str) -> str:

@@ -133,7 +133,7 @@ def _output(entry: Entry, sample: ScoredSample, steps: Sequence[AlignedWord] | N
     text = _shown_text(entry, sample)
     return _Output(
         errors=sample_errors(sample),
-        causes=sample_causes(sample, steps or ()),
+        causes=sample_causes(sample, entry.result.scoring, steps or ()),
         latency_s=sample.latency_s and float(f"{sample.latency_s:.3g}"),
         latency=seconds(sample.latency_s),
         text=text and _lines(text),

@@ -1,0 +1,5 @@
+"""`standard` for every language but English."""
+
+from ._pipeline import WorldNormalizer
+
+__all__ = ["WorldNormalizer"]

@@ -1,0 +1,137 @@
+"""The ways to say a whole number, by CLDR's rules. Each is given as its letters, without spaces."""
+
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from functools import cached_property, lru_cache
+
+from unicode_rbnf import FormatPurpose, RbnfEngine
+from unicode_rbnf.engine import RbnfError
+
+from .._languages import primary_language
+from ._usage import Usage
+
+MAX_DIGITS = 15  # the library finds a rule by a float
+_YEARS = range(1000, 3000)
+_POWERS = [10**power for power in range(2, 13)]
+# Any number is said with the words of these.
+_BASIC_NUMBERS = [*range(100), *range(200, 1000, 100), *range(2000, 10_000, 1000), *_POWERS, 2 * 10**6]
+_LEAST_COMPOUND = 10  # letters. A shorter word may be made of number words by chance.
+
+_Ruleset = tuple[RbnfEngine, str]
+
+
+class NumberWords:
+    """The number words of one language, in all its regions and inflections. `letters_of` normalizes a text."""
+
+    def __init__(self, language: str, usage: Usage, letters_of: Callable[[str], str]) -> None:
+        self._letters_of, self._not_numbers = letters_of, set(map(letters_of, usage.not_numbers))
+        self._rulesets: dict[FormatPurpose, list[_Ruleset]] = {purpose: [] for purpose in FormatPurpose}
+        for name in RbnfEngine.get_supported_languages():
+            if primary_language(name) == language:
+                self._add_rulesets(RbnfEngine.for_language(name))
+        self._variants = [
+            (re.compile(pattern), replacement) for pattern, replacement in usage.number_variants
+        ]
+        self._variants.append((self._leading_one(), ""))
+        self._forms = lru_cache(maxsize=100_000)(self._spell_with_variants)
+        self.ordinals = lru_cache(maxsize=10_000)(self._ordinals)
+
+    def cardinals(self, number: int) -> Iterator[str]:
+        """The usual form comes first, and each costs time only when it is reached."""
+        for ruleset in self._rulesets[FormatPurpose.CARDINAL]:
+            yield from self._forms(number, ruleset)
+        for ruleset in self._rulesets[FormatPurpose.YEAR] if number in _YEARS else ():
+            yield from self._forms(number, ruleset)
+
+    def decimals(self, number: str) -> set[str]:
+        """CLDR's readings of a decimal, which in some languages is a fraction: `две целых пять десятых`."""
+        return {self._spell(Decimal(number), each) for each in self._rulesets[FormatPurpose.CARDINAL]} - {""}
+
+    def may_begin(self, letters: str, at: int) -> bool:
+        """A quick test of whether a cardinal could begin here."""
+        return letters[at : at + 2] in self._beginnings or letters[at : at + 1] in self._beginnings
+
+    def is_made_of_numbers(self, letters: str) -> bool:
+        if letters in self._basic or len(letters) < _LEAST_COMPOUND:
+            return letters in self._basic
+        ends = {0}
+        for start in range(len(letters)):
+            if start in ends:
+                ends.update(end for end in range(start + 2, start + 30) if letters[start:end] in self._basic)
+        return len(letters) in ends
+
+    def is_surely_number(self, letters: str) -> bool:
+        """A word for 1 is not, since it is often the article."""
+        return self.is_made_of_numbers(letters) and letters not in {*self._not_numbers, *self.cardinals(1)}
+
+    @cached_property
+    def point(self) -> list[str]:
+        """What stands between the parts of a decimal."""
+        two, five = ("|".join(sorted(set(self.cardinals(n)), key=len, reverse=True)) for n in (2, 5))
+        return [
+            found[1]
+            for form in self.decimals("2.5")
+            if (found := re.fullmatch(f"(?:{two})(.+?)(?:{five})", form))
+        ]
+
+    @cached_property
+    def minus(self) -> list[str]:
+        forms = (
+            (self._spell(-7, each), self._spell(7, each)) for each in self._rulesets[FormatPurpose.CARDINAL]
+        )
+        return [
+            negative.removesuffix(plain) for negative, plain in forms if negative.endswith(plain) and negative
+        ]
+
+    @cached_property
+    def _basic(self) -> set[str]:
+        return {form for number in _BASIC_NUMBERS for form in self.cardinals(number)}
+
+    @cached_property
+    def _beginnings(self) -> set[str]:
+        return {
+            form[:2]
+            for form in self._basic | {form for year in (1100, 1984) for form in self.cardinals(year)}
+        }
+
+    def _add_rulesets(self, engine: RbnfEngine) -> None:
+        for name in sorted(engine.rulesets, key=lambda name: name != "spellout-numbering"):
+            if not engine.rulesets[name].is_private and not name.endswith("-days"):  # of the lunar calendar
+                self._rulesets[FormatPurpose.from_ruleset_name(name)].append((engine, name))
+
+    def _leading_one(self) -> re.Pattern[str]:
+        """The `ein` of `einhundert`, which people often leave out."""
+        rulesets = self._rulesets[FormatPurpose.CARDINAL]
+        ones = {self._spell(1, ruleset) for ruleset in rulesets} - {""}
+        powers = {self._spell(power, ruleset) for power in (100, 1000, 10**6) for ruleset in rulesets}
+        choices = {
+            f"{re.escape(one)}(?={re.escape(power.removeprefix(one)[:4])})"
+            for one in ones
+            for power in powers
+            if power.startswith(one) and power != one
+        }
+        return re.compile(f"^(?:{'|'.join(sorted(choices, reverse=True))})")
+
+    def _ordinals(self, number: int) -> tuple[str, ...]:
+        rulesets = self._rulesets[FormatPurpose.ORDINAL]
+        return tuple(
+            {form: None for ruleset in rulesets for form in self._spell_with_variants(number, ruleset)}
+        )
+
+    def _spell_with_variants(self, number: int, ruleset: _Ruleset) -> list[str]:
+        forms = [form] if (form := self._spell(number, ruleset)) else []
+        for pattern, replacement in self._variants:
+            for form in list(filter(pattern.search, forms)):
+                variants = pattern.sub(replacement, form), pattern.sub(replacement, form, 1)
+                forms += [variant for variant in dict.fromkeys(variants) if variant not in forms]
+        return forms
+
+    def _spell(self, number: int | Decimal, ruleset: _Ruleset) -> str:
+        """An empty string where the rules give up, or fall back on digits."""
+        engine, name = ruleset
+        try:
+            text = "".join(engine.iter_format_number(number, name))
+        except (RbnfError, RecursionError):
+            return ""
+        return "" if re.search(r"\d", text) else self._letters_of(text)

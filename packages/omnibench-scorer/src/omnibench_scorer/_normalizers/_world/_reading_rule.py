@@ -1,0 +1,122 @@
+"""The join rule outside English: digits and abbreviations also match the words that they are read as.
+
+Reading goes only from digits to words. So a word counts as a number only where the other text has that number.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import accumulate, count
+
+from babel import Locale
+from rapidfuzz.distance import Editops
+
+from .._joins import JoinRule, Match, digits_as_written
+from .._memo import Memo
+from ._marked import Paused
+from ._phrasing import Phraser, Slot
+from ._usage import Usage
+
+_REACH = 40  # how many words from its place in the alignment a reading may begin
+_LEAST_WITH_PAUSE = 1000  # `zweitausend, dreihundert` may be one number
+
+
+class ReadingRule(JoinRule):
+    """`words_of` is the normalizer's."""
+
+    def __init__(
+        self, language: str, locale: Locale, usage: Usage, words_of: Callable[[str], list[str]]
+    ) -> None:
+        super().__init__(language)
+        self._make_phraser = partial(Phraser, language, locale, usage, words_of)
+        self._is_read = Memo(lambda word: self._phraser.is_read(word)).__getitem__
+
+    @cached_property
+    def _phraser(self) -> Phraser:
+        return self._make_phraser()
+
+    def is_number(self, word: str) -> bool:
+        return bool(digits_as_written(word)) or self._phraser.numbers.is_surely_number(
+            self._phraser.letters(word)
+        )
+
+    def matches(self, expected: list[str], found: list[str], edits: Editops, most: int) -> list[Match]:
+        matches = super().matches(expected, found, edits, most)
+        is_read, ours, theirs = self._is_read, [], []
+        operations: list[tuple[str, int, int]] = edits.as_list()  # type: ignore[assignment]  # the stub has five fields
+        for kind, at, found_at in operations:
+            if kind != "insert" and is_read(expected[at]):
+                ours.append((at, found_at))
+            if kind != "delete" and is_read(found[found_at]):
+                theirs.append((found_at, at))
+        if ours:
+            wrong = [found_at for kind, _, found_at in operations if kind != "delete"]
+            matches += [Match(*spans) for spans in self._read(expected, ours, found, wrong)]
+        if theirs:
+            wrong = [at for kind, at, _ in operations if kind != "insert"]
+            matches += [Match(*spans[2:], *spans[:2]) for spans in self._read(found, theirs, expected, wrong)]
+        return matches[:most]
+
+    def _spelling(self, word: str) -> str:
+        return self._phraser.usual_reading(word) or super()._spelling(word)
+
+    def _read(
+        self, written: list[str], places: list[tuple[int, int]], spoken: list[str], wrong: list[int]
+    ) -> Iterator[tuple[int, int, int, int]]:
+        """The spans of `written` at `places`, each with a span of `spoken` that says it.
+
+        A place comes with the one that is aligned with it. A reading begins at a word that is `wrong`.
+        """
+        text = _SpokenText(spoken, self._phraser)
+        for at, aligned in places:
+            starts = [start for start in wrong if abs(start - aligned) <= _REACH]
+            for first, last, slots in self._phraser.phrasings(written, at) if starts else ():
+                spans = text.find(slots, starts)
+                yield from ((first, last, *span) for span in spans)
+                if spans and written[at].isdigit():
+                    break
+
+
+class _SpokenText:
+    """Words as a string of letters, so that spacing does not matter to a reading."""
+
+    def __init__(self, words: list[str], phraser: Phraser) -> None:
+        letters = list(map(phraser.letters, words))
+        self._words, self._letters, self._numbers = words, "".join(letters), phraser.numbers
+        self._offsets = list(accumulate(map(len, letters), initial=0))
+        self._gaps = dict(zip(self._offsets, count(), strict=False))
+
+    def find(self, slots: list[Slot], starts: Iterable[int]) -> list[tuple[int, int]]:
+        """The spans that fill the slots, and begin at one of the words `starts`."""
+        spans: list[tuple[int, int]] = []
+        end = 0
+        for start in starts:
+            if start >= end and (end := self._end(slots, 0, self._offsets[start])):
+                spans.append((start, end))
+        return spans
+
+    def _end(self, slots: list[Slot], index: int, at: int) -> int:
+        """The number of the word after the last slot, or 0 if the slots from `index` on are not said at `at`."""
+        letters = self._letters
+        if index == len(slots):
+            return self._gaps.get(at, 0)
+        slot = slots[index]
+        choices: Iterable[str]
+        if not isinstance(slot, int):
+            # `euros` comes before `euro`, and `grad celsius` before `grad`.
+            choices = sorted([each for each in slot if letters.startswith(each, at)], key=len, reverse=True)
+        elif letters.startswith(" ", at):
+            choices = [f" {slot} "]
+        else:
+            choices = self._numbers.cardinals(slot) if self._numbers.may_begin(letters, at) else ()
+        for choice in choices:
+            is_said = letters.startswith(choice, at) if choice else at in self._gaps
+            if is_said and (end := self._end(slots, index + 1, at + len(choice))):
+                is_small = isinstance(slot, int) and slot < _LEAST_WITH_PAUSE
+                return 0 if is_small and self._has_pause(at, at + len(choice)) else end
+        return 0
+
+    def _has_pause(self, start: int, end: int) -> bool:
+        """Whether one stands between these offsets."""
+        inside = self._words[bisect_right(self._offsets, start) - 1 : bisect_left(self._offsets, end) - 1]
+        return Paused in map(type, inside)
