@@ -17,6 +17,7 @@ from .standings import (
     MEMORY,
     REVISIONS,
     RTFX,
+    TOKEN_TIMES,
     TTFT,
     WARM_TTFT,
     WER,
@@ -140,7 +141,9 @@ def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
         "Quality": against_baseline(lambda setup: _verdict(setup, results[setup.label])),
         "Time": list(map(time_ratio, setups)),
         "Speed": against_baseline(lambda setup: setup.speed_verdict),
-        **figure_columns(RTFX, FINAL, LATENCY, FIRST_TEXT, REVISIONS, TTFT, WARM_TTFT, DECODE, MEMORY, CPU),
+        **figure_columns(
+            RTFX, FINAL, LATENCY, FIRST_TEXT, REVISIONS, TTFT, WARM_TTFT, DECODE, *TOKEN_TIMES, MEMORY, CPU
+        ),
     }
     return Table(list(columns), list(zip(*columns.values(), strict=True)), indent=0)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from omnibench_spec import Backend, Causes, CausesDelta, Hardware, Model, Os, Percentiles
+from omnibench_spec import Backend, Causes, CausesDelta, GapPercentiles, Hardware, Model, Os, Percentiles
 
 UNKNOWN = "–"
 
@@ -40,7 +40,7 @@ def seconds(value: float | None) -> str:
     return number(value * scale, unit)
 
 
-def spread(times: Percentiles) -> str:
+def spread(times: Percentiles | GapPercentiles) -> str:
     return f"median {seconds(times.p50)}, p90 {seconds(times.p90)}, p99 {seconds(times.p99)}"
 
 

@@ -17,6 +17,7 @@ _PARTED_CHARS = 40
 _MOST_CHANGES = 4
 _MOST_GROUPS = 12
 _OUTCOMES = {"worse": ", worse", "unsure": ", perhaps worse", "level": "", "better": ", better"}
+_SPEED_NOTES = {"gap": " (each sample's longest, as 100 ms or more)"}
 
 NOISE_UNMEASURED = (
     "Single runs do not measure the machine's noise. For a verdict on speed, use `omnibench compare`."
@@ -78,7 +79,7 @@ def parity_figures(report: ParityReport) -> Iterator[tuple[str, str]]:
         ratio = (
             f"{number(entry.slowdown, 'x')} the time, {times}" if entry.samples else "not measured on both"
         )
-        yield "" if place else "Speed", f"{entry.figure}: {ratio}"
+        yield "" if place else "Speed", f"{entry.figure}: {ratio}{_SPEED_NOTES.get(entry.figure, '')}"
     if report.speed:
         yield "", NOISE_UNMEASURED
     for gate in report.gates:

@@ -62,12 +62,18 @@ def _speech(sample: ScoredSample) -> dict[str, Any]:
 
 
 def _generation(sample: ScoredSample) -> dict[str, Any]:
+    native = sample.backend_native
     return {
         "answered": sample.answered,
         "latency_s": sample.latency_s,
-        **{name: getattr(sample.backend_native, name, None) for name in _REPORTED},
+        **{name: getattr(native, name, None) for name in _REPORTED},
         "prefix_group": sample.prefix_group,
         "phase": sample.phase,
+        **{
+            name: getattr(native, name, None)
+            for name in ("first_answer_s", "reasoning_tokens", "finish_reason")
+        },
+        "longest_gap_s": native.gaps.max_s if native and native.gaps and native.gaps.counts else None,
     }
 
 

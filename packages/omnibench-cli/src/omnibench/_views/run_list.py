@@ -16,6 +16,7 @@ from .standings import (
     DISTANCE_NOTE,
     FIGURES,
     STREAMING,
+    TOKEN_TIMES,
     WER,
     Figure,
     group_details,
@@ -32,9 +33,9 @@ _SAVED = "Saved (UTC)"
 _FIELDS = (
     *("id", "saved", "state", "failed", "findings", "model", "setup", "hardware", "task", "samples"),
     *("dataset_sha256", "references_sha256", "normalizer", "wer_ci95_low", "wer_ci95_high"),
-    *(figure.key for figure in FIGURES if figure not in (CPU, *STREAMING, *BEYOND_WORDS)),
+    *(figure.key for figure in FIGURES if figure not in (CPU, *STREAMING, *BEYOND_WORDS, *TOKEN_TIMES)),
     *("label", CPU.key),
-    *(figure.key for figure in (*STREAMING, *BEYOND_WORDS)),
+    *(figure.key for figure in (*STREAMING, *BEYOND_WORDS, *TOKEN_TIMES)),
 )
 
 
@@ -86,7 +87,11 @@ def run_tables(runs: Sequence[SavedRun]) -> Iterator[RunTable]:
 
 def _standing(group: Sequence[tuple[SavedRun, Result]]) -> RunTable:
     results = [result for _, result in group]
-    figures = [figure for figure in measured(results) if figure.key not in ("cer", "peak_memory_mb", "cpu_s")]
+    figures = [
+        figure
+        for figure in measured(results)
+        if figure.key not in ("cer", "peak_memory_mb", "cpu_s") and figure not in TOKEN_TIMES
+    ]
     columns = {
         "Run": [run.id for run, _ in group],
         "Check": list(map(_checks, results)),

@@ -10,6 +10,7 @@ from omnibench_spec import Identity, Result
 
 from .figures import backend_name, counted, machine_name, number, percent, seconds
 from .load import load_name
+from .speed import has_reasoning, rests_on
 from .streaming import stream_mode
 
 
@@ -21,6 +22,7 @@ class Figure(msgspec.Struct, frozen=True):
     path: str
     words: Callable[[float | None], str]
     best: Literal["low", "high"]
+    measured_as: str = ""
 
     def value(self, result: Result | None) -> float | None:
         found: Any = result
@@ -31,6 +33,10 @@ class Figure(msgspec.Struct, frozen=True):
 
     def text(self, result: Result) -> str:
         return self.words(self.value(result))
+
+    def basis(self, result: Result) -> str:
+        """The samples that it rests on, where that is not all of them."""
+        return rests_on(result, self.measured_as)
 
     def cost(self, result: Result) -> float:
         """For ordering: less is better, and unmeasured is last."""
@@ -45,10 +51,18 @@ def _times(value: float | None) -> str:
 WER = Figure("wer", "WER", "accuracy.wer.rate", percent, "low")
 DISTANCE = Figure("distance", "Distance", "consensus.distance", percent, "low")
 ANSWERS = Figure("answers", "Answers", "answers.accuracy", percent, "high")
-RTFX = Figure("rtfx", "RTFx", "speed.rtfx", _times, "high")
-DECODE = Figure("tok_per_s", "Decode tok/s", "speed.tok_per_s", number, "high")
+RTFX = Figure("rtfx", "RTFx", "speed.rtfx", _times, "high", "rtfx")
+DECODE = Figure("tok_per_s", "Decode tok/s", "speed.tok_per_s", number, "high", "decode")
 LATENCY = Figure("latency_p50_s", "Latency p50", "speed.latency_s.p50", seconds, "low")
-TTFT = Figure("ttft_p50_s", "TTFT p50", "speed.ttft_s.p50", seconds, "low")
+TTFT = Figure("ttft_p50_s", "TTFT p50", "speed.ttft_s.p50", seconds, "low", "ttft")
+FIRST_ANSWER = Figure(
+    "first_answer_p50_s", "Answer at p50", "speed.first_answer_s.p50", seconds, "low", "first_answer"
+)
+TOKEN_TIMES = (
+    FIRST_ANSWER,
+    Figure("tpot_p50_s", "TPOT p50", "speed.tpot_s.p50", seconds, "low", "decode"),
+    Figure("gap_max_s", "Longest gap", "speed.gap_s.max", seconds, "low", "gap"),
+)
 WARM_TTFT = Figure("warm_ttft_s", "Warm TTFT", "cache.warm_ttft_s", seconds, "low")
 MEMORY = Figure("peak_memory_mb", "Memory", "resources.peak_memory_mb", lambda mb: number(mb, " MiB"), "low")
 CPU = Figure("cpu_s", "CPU time", "resources.cpu_s", seconds, "low")
@@ -78,11 +92,12 @@ FIGURES = (
     RTFX,
     *STREAMING,
     DECODE,
-    Figure("prefill_tok_per_s", "Prefill tok/s", "speed.prefill_tok_per_s", number, "high"),
+    Figure("prefill_tok_per_s", "Prefill tok/s", "speed.prefill_tok_per_s", number, "high", "prefill"),
     TTFT,
     Figure("cold_ttft_s", "Cold TTFT", "cache.cold_ttft_s", seconds, "low"),
     WARM_TTFT,
     Figure("ttft_speedup", "Speed-up", "cache.ttft_speedup", _times, "high"),
+    *TOKEN_TIMES,
     LATENCY,
     Figure("requests_per_s", "Requests/s", "load.requests_per_s", number, "high"),
     Figure("total_tok_per_s", "Total tok/s", "load.tok_per_s", number, "high"),
@@ -106,6 +121,8 @@ def measured(results: Sequence[Result]) -> list[Figure]:
 
 def _is_superseded(figure: Figure, result: Result) -> bool:
     """One TTFT over cold and warm samples would describe neither, and a stream's latency is its `final_s`."""
+    if figure is FIRST_ANSWER:
+        return not (result.speed and has_reasoning(result.speed))
     return bool((figure is TTFT and result.cache) or (figure is LATENCY and result.streaming))
 
 

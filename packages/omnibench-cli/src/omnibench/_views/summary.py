@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from omnibench_spec import Accuracy, Finding, Result, Share, Speed
+from omnibench_spec import Accuracy, Finding, Result, Share
 
 from .beyond_words import beyond_words
 from .figures import (
@@ -18,12 +18,12 @@ from .figures import (
     percent,
     percent_range,
     seconds,
-    spread,
     tag_value,
 )
 from .lengths import length_table
 from .lines import Field, Line, Table, Tone, as_text
 from .load import load_lines
+from .speed import speed_lines
 from .streaming import stream_mode, streaming_lines
 
 CAVEATS = {
@@ -69,7 +69,7 @@ def summary(result: Result) -> Iterator[Line]:
     if result.streaming:
         yield from streaming_lines(result.streaming)
     elif result.speed:
-        yield from _speed(result.speed)
+        yield from speed_lines(result, result.speed)
     if result.resources and result.resources.peak_memory_mb is not None:
         load = "" if result.resources.load_s is None else f", loaded in {seconds(result.resources.load_s)}"
         yield Field("Memory", f"{number(result.resources.peak_memory_mb, ' MiB')} at the peak{load}")
@@ -167,28 +167,6 @@ def _tags(result: Result) -> Iterator[Line]:
             yield Field("", f"{tag_value(row.value)}: {percent(row.rate)}{_interval(row.ci95)}, {counts}")
         if rows[_MOST_ROWS:]:
             yield Field("", f"and {len(rows) - _MOST_ROWS:,} more, which --json gives")
-
-
-def _speed(speed: Speed) -> Iterator[Line]:
-    rates = [
-        text
-        for value, text in (
-            (speed.rtfx, f"{number(speed.rtfx, 'x')} real time"),
-            (speed.tok_per_s, f"{number(speed.tok_per_s)} tokens/s decoding"),
-            (speed.prefill_tok_per_s, f"{number(speed.prefill_tok_per_s)} tokens/s prefill"),
-        )
-        if value is not None
-    ]
-    if rates:
-        yield Field("Speed", ", ".join(rates))
-    for label, times in (("Latency", speed.latency_s), ("TTFT", speed.ttft_s)):
-        if times:
-            yield Field(label, spread(times))
-    if speed.stages:
-        longest = sorted(speed.stages.items(), key=lambda stage: -stage[1])[:6]
-        yield Field(
-            "Stages", ", ".join(f"{name[:40]} {seconds(total)}" for name, total in longest) + " in all"
-        )
 
 
 def _text_tables(result: Result) -> Iterator[Line]:

@@ -41,7 +41,6 @@ Times: TypeAlias = tuple[float, float, float, float]
 
 LEAST_FREEZE_S = 0.1
 """Shorter gaps between chunks come and go with the machine's scheduling, and no reader notices them."""
-_MOST_BY_CHANCE = 3
 UNSTEADY: tuple[Figure, ...] = ("first_answer", "tpot", "gap")
 """A few samples can sway these, so they fail a limit only beyond chance. Not every host or release reports them."""
 
@@ -106,13 +105,17 @@ def speed_ratios(baseline: Result, candidate: Result) -> list[SpeedRatio]:
 
 
 def ratios_by_chance(baseline: Result, candidate: Result) -> dict[str, float]:
-    """For each unsteady figure, the ratio that 1 in 100 runs of the baseline would exceed, by its samples' spread."""
+    """For each unsteady figure, the ratio that equal systems would seldom exceed, by the spread of their samples.
+
+    There is none where the baseline does not vary, as when it never freezes.
+    """
     ratios: dict[str, float] = {}
     for figure, rows in times_by_figure(like_pairs(baseline, candidate), main_figure(baseline, candidate)):
-        times = [row[0] for row in rows]
-        if figure in UNSTEADY and len(times) > 1 and any(times):
-            error = statistics.stdev(times) / statistics.fmean(times) * math.sqrt(2 / len(times))
-            ratios[figure] = math.exp(min(student_t(len(times) - 1, 0.01) * error, math.log(_MOST_BY_CHANCE)))
+        sides = [row[0] for row in rows], [row[2] for row in rows]
+        if figure in UNSTEADY and len(set(sides[0])) > 1 and any(sides[1]):
+            spread = math.hypot(*(statistics.stdev(times) / statistics.fmean(times) for times in sides))
+            margin = student_t(2 * len(rows) - 2, 0.01) * spread / math.sqrt(len(rows))
+            ratios[figure] = math.exp(margin)
     return ratios
 
 

@@ -80,5 +80,5 @@ def _bytes(text: str) -> int:
 
 
 def _pieces(text: str) -> int:
-    """Words, digits and marks."""
-    return len(re.findall(r"[^\W\d]+|\S", text))
+    """English words, and every other character by itself."""
+    return len(re.findall(r"[A-Za-z]+|\S", text))

@@ -15,6 +15,7 @@ _LEADS = {
     DISTANCE: "the least distance from the model in use",
     ANSWERS: "the most right answers",
 }
+_FLAWS = FIGURE_TITLES | {"prompt_truncated": "prompts that were cut"}
 
 
 def answer(entries: Sequence[Entry], comparison: Comparison | None) -> str:
@@ -68,7 +69,7 @@ def _choice(ranked: Sequence[Entry], quality: Figure | None, names: dict[int, st
     lead = f"{_LEADS[quality]}, {quality.text(best.result)} against {quality.text(rival.result)} for {names[rival.number]}"
     if quality is DISTANCE:
         return f"{name} has {lead}."
-    if flaws := [FIGURE_TITLES.get(gate.name, "failed samples") for gate in report.gates if not gate.passed]:
+    if flaws := [_FLAWS.get(gate.name, "failed samples") for gate in report.gates if not gate.passed]:
         return f"There is no clear pick: {name} has {lead}, but is worse in {' and '.join(flaws)}."
     if unbeaten:
         return f"There is no clear pick: {name} has {lead}, but these samples cannot tell that from chance."

@@ -11,6 +11,7 @@ from omnibench_spec import ComparedSetup, Comparison, InputError, ParityReport, 
 from ..comparison import compared_figures, time_ratio
 from ..figures import run_name
 from ..parity import divergence_pieces, parity_figures, parting_place, setup_changes
+from ..speed import cuts_prompts
 from ..standings import (
     ANSWERS,
     CPU,
@@ -78,6 +79,7 @@ def _group(entries: Sequence[Entry], parities: dict[int, Parity]) -> Group:
     figures = [figure for figure in measured([entry.result for entry in entries]) if figure is not CPU]
     # An unfinished run has met other samples, and a run in which all failed has no speed.
     ranked = [entry for entry in entries if entry.result.complete and entry.result.counts.ok]
+    ranked = [entry for entry in ranked if not cuts_prompts(entry.result)]  # it has met other prompts
     quality = _shared(ranked, WER, DISTANCE, ANSWERS)
     # Times that came with text pairs may be from any two machines.
     speed = (
