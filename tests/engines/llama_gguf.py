@@ -1,4 +1,4 @@
-"""Write a SmolLM2 checkpoint as a GGUF file: python llama_gguf.py MODEL Q8_0|Q4_0 OUT.gguf
+"""Write a SmolLM2 checkpoint as a GGUF file: python llama_gguf.py MODEL F16|Q8_0|Q4_0 OUT.gguf
 
 llama.cpp's binary packages come without its converter, and both text adapters must run the same model.
 """

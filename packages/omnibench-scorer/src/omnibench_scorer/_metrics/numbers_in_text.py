@@ -4,7 +4,6 @@ import re
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 
 from .answer_markup import LABEL, last_boxed, sentence_around, without_latex
 from .spelled_numbers import last_spelled_number
@@ -14,7 +13,6 @@ _DECIMAL_COMMA_LANGUAGES = (
     "sq sr sv tr uk uz vi"
 )
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, "亿": 10**8}
-_VULGAR = "¼-¾⅐-⅞"
 _MOST_DIGITS = 100
 
 _LIST_ITEM = r"(?m)^[ #*]*+(?:Step )?{}[.):]\**+ (?=\S)"
@@ -27,38 +25,37 @@ _IS_QUALIFIED = re.compile(rf"{_UNIT}(?:, )?(?:for|in|after|as|when|if|out of|no
 _RETRACTION = re.compile(r"(?i)\b(?:wait[,.!]|actually,|correction|mistake)|等等|不对")
 
 
-@cache
-def _number(language: str) -> re.Pattern[str]:
-    """One number. With `operator` or `rest`, it is part of a root, range, sum or date, and has no value."""
-    decimal_comma = language.partition("-")[0] in _DECIMAL_COMMA_LANGUAGES.split()
-    groups, point = ("[.' ]", ",") if decimal_comma else ("[,' ]", r"\.")
-    return re.compile(
-        rf"""(?x)
-        (?: (?P<between> \bbetween\ [$€£¥]? ) | (?P<operator> [√^] \(? ) )?
-        (?P<minus> (?<![0-9A-Za-z)%-]) - [$€£¥]? | \b(?:minus|negative)\ (?<!\d\ minus\ ) | [负負] )?
-        (?<! [A-Za-z\d] )
-        (?:
-            (?: (?P<mixed> \d{{1,3}} ) \ )? (?P<over> \d++ ) / (?P<under> \d++ ) (?! [.,]\d )
-          | (?P<before> \d* ) \ ? (?P<vulgar> [{_VULGAR}] )
-          | (?P<whole> [1-9]\d{{0,2}} (?P<mark>{groups}) (?:\d{{2,3}}(?P=mark))*\d{{3}} (?!\d) (?= {point}\d | (?![.,]\d) )
-              | \d++ | (?<![.\w]) (?=\.\d) )
-            (?: [.,] (?P<decimals> \d++ ) )?
-            (?: (?: [eE] | \ ?[x×*]\ ?10\^ ) (?P<exponent> [-+]?\d\d? ) (?!\d) | :00 (?![\d:]) )?
+# One number. With `operator` or `rest`, it is part of a root, range, sum or date, and has no value.
+_NUMBER = re.compile(
+    rf"""(?x)
+    (?: (?P<between> \bbetween\ [$€£¥]? ) | (?P<operator> [√^] \(? ) )?
+    (?P<minus> (?<![0-9A-Za-z)%-]) - [$€£¥]? | \b(?:minus|negative)\ (?<!\d\ minus\ ) | [负負] )?
+    (?<! [A-Za-z\d] )
+    (?:
+        (?: (?P<mixed> \d{{1,3}} ) \ )? (?P<over> \d++ ) / (?P<under> \d++ ) (?! [.,]\d )
+      | (?P<before> \d*+ ) \ ? (?P<vulgar> [¼-¾⅐-⅞] )
+      | (?P<whole>
+            [1-9]\d{{0,2}} (?P<mark> [,.'\ ] ) (?: \d{{2,3}} (?P=mark) ){{0,30}} \d{{3}} (?! (?P=mark)(?<!\ )\d | \d )
+          | \d++
+          | (?<![.\w]) (?=\.\d)
         )
-        (?P<rest>
-            (?: %? (?: [-+*×÷/:^~.,√] | \ ?–\ ? | \ or\ (?!\d+/) | (?(between) \ and\ | (?!) ) ) [$€£¥]? \d++ )++
-          | \ ?π
-        )?
-        (?: \ ? (?P<scale> {"|".join(_SCALES)} ) (?![a-z]) )?
-        """
+        (?: [.,] (?P<decimals> \d++ ) )?
+        (?: (?: [eE] | \ ?[x×*]\ ?10\^ ) (?P<exponent> [-+]?\d\d? ) (?!\d) | :00 (?![\d:]) )?
     )
+    (?P<rest>
+        (?: %? (?: [-+*×÷/:^~.,√] | \ ?–\ ? | \ or\ (?!\d+/) | (?(between) \ and\ | (?!) ) ) [$€£¥]? \d++ )++
+      | \ ?π
+    )?
+    (?: \ ? (?P<scale> {"|".join(_SCALES)} ) (?![a-z]) )?
+    """
+)
 
 
-def _numbers(text: str, language: str) -> list[re.Match[str]]:
-    return list(_number(language).finditer(text))
+def _numbers(text: str) -> list[re.Match[str]]:
+    return list(_NUMBER.finditer(text))
 
 
-def _value(number: re.Match[str]) -> Fraction | None:
+def _value(number: re.Match[str], language: str) -> Fraction | None:
     if number["rest"] or number["operator"] or len(number[0]) > _MOST_DIGITS:
         return None
     if number["over"]:
@@ -70,17 +67,26 @@ def _value(number: re.Match[str]) -> Fraction | None:
             unicodedata.numeric(number["vulgar"])
         ).limit_denominator(10)
     else:
-        whole = "".join(filter(str.isdecimal, number["whole"]))
-        value = Fraction(Decimal(f"0{whole}.{number['decimals'] or 0}e{number['exponent'] or 0}"))
+        value = _decimal(number, language)
     value *= _SCALES.get(number["scale"], 1)
     return -value if number["minus"] else value
+
+
+def _decimal(number: re.Match[str], language: str) -> Fraction:
+    """Only the language tells whether 1,125 is over one or over a thousand."""
+    whole, decimals = number["whole"], number["decimals"]
+    point = "," if language.partition("-")[0] in _DECIMAL_COMMA_LANGUAGES.split() else "."
+    if not decimals and whole.count(point) == 1:
+        whole, decimals = whole.split(point)
+    digits = "".join(filter(str.isdecimal, whole))
+    return Fraction(Decimal(f"0{digits}.{decimals or 0}e{number['exponent'] or 0}"))
 
 
 def values_in(text: str, language: str) -> set[Fraction]:
     """The value of every number in `text`. The parts of a range or a date count one by one."""
     apart = re.sub(r"(?<=[\d%])(?:[-:~]| ?– ?| or | and )(?=[$€£¥]?\d)", "; ", _plain(text))
     apart = re.sub(r"(?<!\d)(\d++)/(\d++)/(?=\d)", r"\1; \2; ", apart)
-    return {value for value in map(_value, _numbers(apart, language)) if value is not None}
+    return {value for number in _numbers(apart) if (value := _value(number, language)) is not None}
 
 
 def final_number(output: str, language: str) -> Fraction | None:
@@ -88,7 +94,7 @@ def final_number(output: str, language: str) -> Fraction | None:
     text = _plain(last_boxed(output) or output)
     if re.search(_LIST_ITEM.format(1), text):
         text = re.sub(_LIST_ITEM.format(r"\d\d?"), "", text)
-    numbers = _numbers(text, language)
+    numbers = _numbers(text)
     if not numbers:
         return last_spelled_number(text)
     start, end = sentence_around(text, numbers[-1].start())
@@ -98,9 +104,9 @@ def final_number(output: str, language: str) -> Fraction | None:
     stated = [
         n for n in numbers if n.start() >= retracted_to and _is_stated(n, last_sentence=n.start() >= start)
     ]
-    bold = _numbers("; ".join(re.findall(r"\*\*(.+?)\*\*", text[start:end])), language)
-    outside_brackets = _numbers(re.sub(r"[(（\[][^()（）\[\]]*+[)）\]]", " ", text[start:end]), language)
-    return _value((stated or (bold if len(bold) == 1 else outside_brackets) or numbers)[-1])
+    bold = _numbers("; ".join(re.findall(r"\*\*(.+?)\*\*", text[start:end])))
+    outside_brackets = _numbers(re.sub(r"[(（\[][^()（）\[\]]*+[)）\]]", " ", text[start:end]))
+    return _value((stated or (bold if len(bold) == 1 else outside_brackets) or numbers)[-1], language)
 
 
 def _plain(text: str) -> str:
