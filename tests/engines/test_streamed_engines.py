@@ -50,7 +50,9 @@ def test_fast_forward_gives_the_texts_of_real_time(omnibench, report, tmp_path):
         return omnibench("bench", flag, "--out", tmp_path / flag), time.perf_counter() - started
 
     def texts(result):
-        return [(s["text"], [change["splices"] for change in s["stream"]["changes"]]) for s in result["samples"]]
+        return [
+            (s["text"], [change["splices"] for change in s["stream"]["changes"]]) for s in result["samples"]
+        ]
 
     (real, real_s), (fast, fast_s) = run("--stream"), run("--fast-forward")
     change = fast["streaming"]["final_s"]["p50"] / real["streaming"]["final_s"]["p50"] - 1

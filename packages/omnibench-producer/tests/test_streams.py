@@ -1,3 +1,4 @@
+import functools
 import itertools
 import random
 import threading
@@ -5,6 +6,7 @@ import time
 
 import anyio
 import pytest
+import trio.testing
 
 from omnibench_producer import InputError, ServerBusy, Transcript, last_call_ns
 from omnibench_spec import read_artifact, spliced, validate
@@ -252,3 +254,38 @@ def test_a_host_that_works_between_calls_cannot_be_fast_forwarded(
 def test_prompts_cannot_be_streamed(producer, prompts, out):
     with pytest.raises(InputError, match="feeds speech"):
         producer.run(prompts(), Recognizer(), out, stream=True)
+
+
+def test_under_load_users_start_spread_over_a_clip_and_a_slow_opening_counts(make_producer, clips_of, out):
+    class Queueing:
+        async def open_stream(self, language, task):
+            await anyio.sleep(3)
+            return self
+
+        async def feed(self, pcm):
+            return None
+
+        async def finish(self):
+            return Transcript("")
+
+    producer = make_producer(clock=lambda: round(trio.current_time() * 1e9))
+    run = functools.partial(producer.arun, clips_of(2, 2), Queueing(), out, concurrency=2, warmup=0)
+    with pytest.raises(InputError, match="cannot be fast-forwarded"):
+        trio.run(lambda: run(fast_forward=True))
+    trio.run(lambda: run(stream=True), clock=trio.testing.MockClock(autojump_threshold=0))
+    first, second = read_artifact(out).records
+    assert (first.latency_s, second.latency_s) == pytest.approx((1, 1))
+    assert second.timing.start_s >= 1
+
+
+def test_under_load_a_stream_that_hangs_is_given_up_and_closed(make_producer, clips_of, out):
+    class Hanging(AsyncRecognizer):
+        async def finish(self):
+            await anyio.sleep_forever()
+
+    host, producer = Hanging(), make_producer(clock=lambda: round(trio.current_time() * 1e9))
+    options = {"stream": True, "concurrency": 2, "timeout_s": 1}
+    clock = trio.testing.MockClock(autojump_threshold=0)
+    trio.run(lambda: producer.arun(clips_of(30, 30), host, out, **options), clock=clock)
+    assert [record.kind for record in read_artifact(out).records] == ["timeout"] * 2
+    assert host.opened == host.closed == 3

@@ -21,7 +21,7 @@ slo = click.option(
     multiple=True,
     callback=_limits,
     metavar="NAME=SECONDS,…",
-    help="Limits that 99% of requests under load must meet: ttft, tpot, latency.",
+    help="Limits that 99% of requests under load must meet: ttft, tpot, latency; for streams, final and first_text.",
 )
 one_load = _options.together(
     click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Keep N calls in flight."),

@@ -10,6 +10,7 @@ import inspect
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
+from statistics import fmean
 
 import anyio
 from anyio.abc import TaskGroup
@@ -70,6 +71,10 @@ class LoadDriver:
     def _start_users(self, users: int, requests: TaskGroup) -> None:
         """They start over the time of one call, or they would all ask at the same moment ever after."""
         one_call_s = (self._loop.warmup_s or 0) / max(self._loop.profile.warmup, 1)
+        if self._loop.streamer:  # its warm-up does not wait for the audio
+            one_call_s += fmean(
+                clip.duration_s for clip in self._loop.pending if isinstance(clip, AudioInput)
+            )
         gap_s = max(min(one_call_s, _LONGEST_SPREAD_S) / users, _LEAST_START_GAP_S)
         waiting = iter(self._loop.pending)
         for number in range(min(users, len(self._loop.pending))):

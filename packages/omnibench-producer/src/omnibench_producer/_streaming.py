@@ -88,6 +88,7 @@ class Streamer(Struct, kw_only=True):
     takes_whole_clips: bool
     queues: bool
     fast_forward: bool
+    under_load: bool
     clock: Callable[[], int]
     sleep: Callable[[float], object]
     unclosed: dict[int, Callable[[], object]] = {}
@@ -97,7 +98,8 @@ class Streamer(Struct, kw_only=True):
     ) -> Generator[Call, None, Call]:
         """Gives the call that failed, or the last one. `arguments` are those of `transcribe`.
 
-        A warm-up does not wait for the audio, and its time is all that it took.
+        A warm-up does not wait for the audio, and its time is all that it took. The audio starts once the stream is
+        open. Under load it starts at once, or a server could hide its queue by being slow to open.
         """
         began_ns, stream = self.clock(), None
         if not self.takes_whole_clips:
@@ -107,8 +109,9 @@ class Streamer(Struct, kw_only=True):
                 return replace(opening, error=fault)
         if callable(close := getattr(stream, "close", None)):
             self.unclosed[id(stream)] = close
+        playback = _Playback(self.clock, began_ns if self.under_load else self.clock())
         last = yield from self._play(
-            stream, arguments, sign_of_life, waits=not (warm_up or self.fast_forward)
+            stream, playback, arguments, sign_of_life, waits=not (warm_up or self.fast_forward)
         )
         if callable(close):
             yield Call(close, ())
@@ -116,9 +119,15 @@ class Streamer(Struct, kw_only=True):
         return replace(last, elapsed_ns=self.clock() - began_ns) if warm_up else last
 
     def _play(
-        self, stream: Any, arguments: tuple[Any, ...], sign_of_life: Callable[[], object], *, waits: bool
+        self,
+        stream: Any,
+        playback: _Playback,
+        arguments: tuple[Any, ...],
+        sign_of_life: Callable[[], object],
+        *,
+        waits: bool,
     ) -> Generator[Call, None, Call]:
-        pcm, playback = arguments[0].pcm, _Playback(self.clock, self.clock())
+        pcm = arguments[0].pcm
         if listens := hasattr(stream, "listen"):
             if self.fast_forward:
                 raise InputError(_NO_FAST_FORWARD)
@@ -185,12 +194,15 @@ def streamer_for(
     queues = location != "in_process" or bool(getattr(host, "works_between_calls", False))
     if queues and profile.stream == "fast_forward":
         raise InputError(_NO_FAST_FORWARD)
+    if profile.load and profile.stream == "fast_forward":
+        raise InputError("Calls under load share one clock, so they cannot be fast-forwarded. Use --stream.")
     streams = callable(getattr(host, "open_stream", None))
     return Streamer(
         method=host.open_stream if streams else host.transcribe,
         takes_whole_clips=not streams,
         queues=queues,
         fast_forward=profile.stream == "fast_forward",
+        under_load=profile.load is not None,
         clock=clock,
         sleep=sleep,
     )

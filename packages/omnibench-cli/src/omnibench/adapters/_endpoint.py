@@ -12,8 +12,9 @@ import threading
 import time
 import urllib.request
 import weakref
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from typing import Any, TypeAlias, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 import aiohttp
 from msgspec import Struct
@@ -30,6 +31,7 @@ Post: TypeAlias = Callable[[str, bytes, str], Awaitable[Reply]]
 
 MAX_REPLY_BYTES = 64 * 2**20
 _CONNECT_TIMEOUT_S = 10
+_CANNOT_CONNECT = "Cannot connect to the server. Start it, or check the url."
 _KEEP_OPEN_S = 300
 _STREAM_END_S = 0.05
 _LARGE_UPLOAD_BYTES = 2**20
@@ -67,7 +69,7 @@ class Endpoint:
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=_serve, args=(self._loop,), daemon=True).start()
         self._tls = tls_context() if parts.scheme == "https" else True
-        self._session = self._wait_for(_open_session(self._tls))
+        self._session = self.wait_for(_open_session(self._tls))
         weakref.finalize(self, _close, self._loop, self._session)
 
     def request(
@@ -79,7 +81,7 @@ class Endpoint:
         timeout_s: float | None = None,
     ) -> Reply:
         """GET, or POST a `body`. It raises `ServerError`, or `ServerBusy` where it is worth asking again."""
-        return self._wait_for(self._exchange(self._session, path, body, content_type, timeout_s))
+        return self.wait_for(self._exchange(self._session, path, body, content_type, timeout_s))
 
     @contextlib.asynccontextmanager
     async def at_once(self) -> AsyncIterator[Post]:
@@ -100,7 +102,27 @@ class Endpoint:
 
             yield post
 
-    def _wait_for(self, coroutine: Coroutine[Any, Any, T]) -> T:
+    @contextlib.asynccontextmanager
+    async def websocket(
+        self, route: str, query: Mapping[str, str]
+    ) -> AsyncIterator[aiohttp.ClientWebSocketResponse]:
+        """A WebSocket beside the API's other routes, on the caller's own loop. `query` adds to the url's."""
+        async with await _open_session(self._tls) as session:
+            try:
+                opened = await session.ws_connect(
+                    f"{self._origin}{self.base}/{route}?{urlencode(dict(query) | dict(parse_qsl(self._query[1:])))}",
+                    headers=self._credentials.headers,
+                    proxy=self._proxy,
+                )
+            except aiohttp.WSServerHandshakeError as error:
+                raise refusal(error.status, error.headers or {}, "") from None
+            except (aiohttp.ClientError, OSError, ValueError) as error:
+                raise Unreachable(_CANNOT_CONNECT, self.hide_secrets(str(error))) from None
+            async with opened:
+                yield opened
+
+    def wait_for(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        """Runs it on the endpoint's own loop."""
         future = asyncio.run_coroutine_threadsafe(coroutine, self._loop)
         try:
             return future.result()
@@ -146,9 +168,7 @@ class Endpoint:
             if getattr(error, "errno", None) == errno.EMFILE:
                 raise ServerError("omnibench may open no more connections. Raise `ulimit -n`.") from None
             if connection.ready_at is None:
-                raise Unreachable(
-                    "Cannot connect to the server. Start it, or check the url.", cause
-                ) from None
+                raise Unreachable(_CANNOT_CONNECT, cause) from None
             if response is None and connection.reused and not isinstance(error, TimeoutError):
                 raise _ClosedWhileIdle(cause, retry_after_s=0) from None
             if response is None and body and len(body) > _LARGE_UPLOAD_BYTES:
@@ -233,11 +253,19 @@ def _acknowledge_at_once(response: aiohttp.ClientResponse) -> None:
 
 async def _open_session(tls: ssl.SSLContext | bool) -> aiohttp.ClientSession:
     async def on_connection(session: object, context: Any, event: object) -> None:
-        connection = context.trace_request_ctx["connection"]
+        connection = context.trace_request_ctx["connection"] if context.trace_request_ctx else _Connection()
         connection.reused = isinstance(event, aiohttp.TraceConnectionReuseconnParams)
         connection.ready_at = time.perf_counter()
 
+    async def on_redirect(
+        session: object, context: object, event: aiohttp.TraceRequestRedirectParams
+    ) -> None:
+        """Opening a WebSocket has no setting against following one."""
+        event.response.close()
+        raise refusal(event.response.status, {}, "")
+
     trace = aiohttp.TraceConfig()
+    trace.on_request_redirect.append(on_redirect)
     trace.on_connection_create_end.append(on_connection)
     trace.on_connection_reuseconn.append(on_connection)
     return aiohttp.ClientSession(
@@ -246,6 +274,7 @@ async def _open_session(tls: ssl.SSLContext | bool) -> aiohttp.ClientSession:
         headers={"User-Agent": "omnibench", "Accept-Encoding": "identity"},
         cookie_jar=aiohttp.DummyCookieJar(),
         trace_configs=[trace],
+        timeout=aiohttp.ClientTimeout(connect=_CONNECT_TIMEOUT_S),
     )
 
 

@@ -1,10 +1,10 @@
-"""Speech to text through any server with OpenAI's transcription route."""
+"""Speech to text through any server with OpenAI's transcription route, or with `/v1/realtime` for streams."""
 
 import contextlib
 import os
 from collections.abc import AsyncIterator, Mapping
 from types import SimpleNamespace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,10 +13,14 @@ from omnibench_producer import Audio, BackendNative, Transcript
 from omnibench_spec import InputError, Task
 
 from ._address import split_url
+from ._dialects import Dialect, DialectName, dialect
 from ._endpoint import Endpoint
-from ._replies import Reply
+from ._replies import Reply, ServerError
 from ._servers import identify
 from ._whisper_languages import WHISPER_LANGUAGES, whisper_language
+
+if TYPE_CHECKING:  # whole clips have no need to load numpy
+    from ._realtime import BlockingStream
 
 _OUR_FIELDS = frozenset(("file", "language", "response_format", "stream"))
 # Otherwise whisper.cpp breaks lines inside words. Release 1.8.4 knows only the second field.
@@ -37,6 +41,7 @@ class OpenAISpeech:
         language: str | None = None,
         prompt: str | None = None,
         extra: dict[str, object] | None = None,
+        realtime: Literal["openai", "vllm", "speaches", "off"] | None = None,
         revision: str | None = None,
         quantization: str | None = None,
         device: str | None = None,
@@ -64,6 +69,14 @@ class OpenAISpeech:
         self.decode = {**greedy, "language": language, "prompt": prompt, **(extra or {})}
         fixed = {"model": served.request_model, "response_format": "json"}
         self._fields = {**fixed, **(_WHOLE_WORDS if self._is_whisper_cpp else {}), **self.decode}
+        if realtime:
+            self.decode["realtime"] = realtime
+        self._hints = ({"prompt": prompt} if prompt else {}) | (extra or {})
+        self._dialect_name: DialectName = "vllm" if served.backend.name == "vllm" else "openai"
+        if realtime and realtime != "off":
+            self._dialect_name = realtime
+        if realtime != "off" and not self._is_whisper_cpp:
+            self.open_stream = self._open_stream
 
     def language_code(self, tag: str) -> str | None:
         """A language that the user set goes as it is, since some servers want the whole tag."""
@@ -76,6 +89,18 @@ class OpenAISpeech:
         body, content_type = self._upload(audio, language)
         return self._transcript(self._endpoint.request(self._endpoint.path, body, content_type=content_type))
 
+    def _open_stream(self, language: str, task: Task) -> "BlockingStream":
+        from ._realtime import BlockingStream
+
+        return BlockingStream(self._endpoint, self._dialect(language))
+
+    def _dialect(self, language: str) -> Dialect:
+        if self._dialect_name == "vllm" and (self._hints or self._language):
+            raise ServerError("vLLM's streams take no language, prompt or extra. Leave those settings out.")
+        return dialect(
+            self._dialect_name, str(self._fields["model"]), self.language_code(language), self._hints
+        )
+
     @contextlib.asynccontextmanager
     async def under_load(self) -> AsyncIterator[object]:
         """Gives an async host for the same server."""
@@ -83,8 +108,14 @@ class OpenAISpeech:
         async def transcribe(audio: Audio, language: str, task: Task) -> Transcript:
             return self._transcript(await post(self._endpoint.path, *self._upload(audio, language)))
 
+        async def open_stream(language: str, task: Task) -> object:
+            from ._realtime import RealtimeStream
+
+            return await RealtimeStream(self._endpoint, self._dialect(language)).open()
+
         async with self._endpoint.at_once() as post:
-            yield SimpleNamespace(transcribe=transcribe)
+            streams = hasattr(self, "open_stream")
+            yield SimpleNamespace(transcribe=transcribe, open_stream=open_stream if streams else None)
 
     def _upload(self, audio: Audio, language: str) -> tuple[bytes, str]:
         """The body and its content type."""

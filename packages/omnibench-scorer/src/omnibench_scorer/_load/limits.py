@@ -10,6 +10,7 @@ from omnibench_spec import InputError, ScoredSample, Slo
 
 from .._metrics.cache import ttft_s
 from .._metrics.speed import tpot_s
+from .._metrics.streaming import first_text_s
 
 SloSource: TypeAlias = Slo | Mapping[str, float] | None
 """Seconds by the name of a limit, such as `{"ttft": 0.5}`."""
@@ -37,6 +38,8 @@ LIMITS = {
     "ttft": Limit(ttft_s, "textgen"),
     "tpot": Limit(_time_per_token_s, "textgen"),
     "latency": Limit(lambda sample: sample.latency_s),
+    "final": Limit(lambda sample: sample.latency_s, "asr"),
+    "first_text": Limit(lambda sample: first_text_s(sample) or 0.0, "asr"),  # silence has none to wait for
 }
 
 

@@ -382,6 +382,8 @@ class Slo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ttft_s: Annotated[float, Meta(gt=0.0, le=1000000000.0)] | None
     tpot_s: Annotated[float, Meta(gt=0.0, le=1000000000.0)] | None
     latency_s: Annotated[float, Meta(gt=0.0, le=1000000000.0)] | None
+    final_s: Annotated[float, Meta(gt=0.0, le=1000000000.0)] | None
+    first_text_s: Annotated[float, Meta(gt=0.0, le=1000000000.0)] | None
 
 
 class UnderLoad(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
