@@ -55,10 +55,17 @@ def test_all_cold_resets_before_every_sample(producer, prompts, out):
     assert (host.log[::2], phases(out)) == (["|"] * 9, "c" * 9)
 
 
-def test_resuming_inside_a_group_starts_cold(producer, prompts, out):
-    producer.run(prompts(), Host(), out, on_sample=lambda record: record.id != "a0")
-    producer.run(prompts(), Host(), out, resume=True)
-    assert phases(out) == "ccwcwwcww"
+@pytest.mark.parametrize(
+    ("failing", "log", "recorded"),
+    [((), "| a1 a2 | b0", "cwwcwwcww"), ({"a1"}, "| a1 | a2 | b0", "cwccwwcww")],
+)
+def test_resuming_inside_a_group_fills_the_cache_again_or_else_starts_cold(
+    producer, prompts, out, failing, log, recorded
+):
+    producer.run(prompts(), Host(), out, on_sample=lambda record: record.id != "a1")
+    producer.run(prompts(), host := Host(failing), out, resume=True)
+    assert " ".join(host.log).startswith(log)
+    assert phases(out) == recorded
 
 
 def test_the_ordinary_mode_warms_up_outside_the_dataset_then_resets(producer, prompts, out):

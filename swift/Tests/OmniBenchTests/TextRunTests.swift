@@ -46,11 +46,13 @@ struct TextRunTests {
         #expect(try phases(box) == "cc")
     }
 
-    @Test func resumingInsideAGroupStartsCold() async throws {
+    @Test func resumingInsideAGroupFillsTheCacheAgain() async throws {
         let box = try Sandbox(mode: .sharedPrefixColdWarm)
         try await box.run(LoggingGenerator(), stopAt: "a0")
-        try await box.run(LoggingGenerator(), RunOptions(resume: true))
-        #expect(try phases(box) == "ccwcwwcww")
+        let host = LoggingGenerator()
+        try await box.run(host, RunOptions(resume: true))
+        #expect(await host.log.hasPrefix("| a0 a1 a2 | b0"))
+        #expect(try phases(box) == "cwwcwwcww")
     }
 
     @Test func theOrdinaryModeWarmsUpOutsideTheDatasetThenResets() async throws {

@@ -7,7 +7,7 @@ So the sync producer, the async one and the driver of a load share every rule.
 import contextlib
 import functools
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -62,6 +62,7 @@ class SampleLoop(Struct, kw_only=True):
     turns: Iterable[Sequence[str]] | None
     shares_cache: bool
     streamer: Streamer | None
+    primers: Mapping[str, Input]
     cpu: CpuMeter | None = None
     warmup_s: float | None = None
     needs_reset: bool = True
@@ -108,6 +109,8 @@ class SampleLoop(Struct, kw_only=True):
             previous, group = group, getattr(sample, "prefix_group", None)
             if self.profile.all_cold or (cache_mode and group != previous):
                 self.needs_reset = True
+            if cache_mode and self.needs_reset and not self.profile.all_cold and sample.id in self.primers:
+                yield from self._prime(sample)
             phase: Phase | UnsetType = ("cold" if self.needs_reset else "warm") if cache_mode else UNSET
             record = yield from self._measure(sample, phase)
             if isinstance(record, ErrorRecord):
@@ -121,6 +124,12 @@ class SampleLoop(Struct, kw_only=True):
                 if go_on is False:
                     return False
         return True
+
+    def _prime(self, sample: Input) -> Iterator[Call]:
+        """If it fails, `sample` runs cold. A death here counts against that sample, so it cannot loop."""
+        with contextlib.suppress(InputError):
+            call = yield from self._call(sample, "warm", self._arguments(self.primers[sample.id]), reset=True)
+            self.needs_reset = call.error is not None
 
     def _warm_up(self, samples: Sequence[Input]) -> Iterator[Call]:
         """Speech warms up on the first sound clip. A death here counts against that sample, so it cannot loop."""

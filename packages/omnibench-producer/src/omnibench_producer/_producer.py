@@ -34,7 +34,7 @@ from ._seams import (
 )
 from ._shards import shard_samples
 from ._streaming import closing_streams, streamer_for
-from ._text_calls import prompt_or_chat, text_methods
+from ._text_calls import primers, prompt_or_chat, text_methods
 from ._writer import UNKNOWN, ArtifactWriter, RunSummary
 
 
@@ -226,6 +226,7 @@ class Producer:
             folder=(dataset if dataset.is_dir() else dataset.parent).absolute(),
             task=manifest.task,
             pending=[sample for sample in samples if not writer.has(sample.id)],
+            primers=primers(samples, writer.succeeded),
             profile=profile,
             method=method,
             reset_cache=reset_cache,

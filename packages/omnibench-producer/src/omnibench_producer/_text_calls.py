@@ -33,3 +33,20 @@ def text_arguments(sample: PromptInput, task: Task) -> tuple[str | list[ChatMess
 def warm_up_arguments(sample: PromptInput, task: Task) -> tuple[str | list[ChatMessage], Task]:
     """A prompt outside the dataset, for the method that `sample` goes to."""
     return [ChatMessage(role="user", content=WARMUP_PROMPT)] if sample.messages else WARMUP_PROMPT, task
+
+
+def primers(samples: Sequence[Input], succeeded: Callable[[str], bool]) -> dict[str, PromptInput]:
+    """For each sample that a resume may begin with, the last finished one of its prefix group.
+
+    Running that again, unrecorded, fills the new process's cache as it was.
+    """
+    found: dict[str, PromptInput] = {}
+    last = None
+    for sample in samples:
+        if not isinstance(sample, PromptInput):
+            break
+        if succeeded(sample.id):
+            last = sample
+        elif last and last.prefix_group == sample.prefix_group:
+            found[sample.id] = last
+    return found

@@ -19,6 +19,7 @@ from omnibench_spec import (
     Outcome,
     Phase,
     Resources,
+    SampleRecord,
     canonical_json,
     encode_line,
     hottest,
@@ -118,6 +119,9 @@ class ArtifactWriter:
 
     def has(self, sample_id: str) -> bool:
         return sample_id in self._records
+
+    def succeeded(self, sample_id: str) -> bool:
+        return isinstance(self._records.get(sample_id), SampleRecord)
 
     def begin(self, sample_id: str, phase: Phase | None = None, others: Sequence[str] = ()) -> None:
         """Note that the host is about to be called for this sample, while `others` are in flight."""

@@ -96,6 +96,10 @@ public final class ArtifactWriter {
     /// Counts a call that is made again because the server was busy.
     public func countRetry() { retries += 1 }
 
+    func succeeded(_ id: String) -> Bool {
+        if case .sample = records[ExactString(id)] { true } else { false }
+    }
+
     /// Hands a record to the operating system, where a crash of this process cannot lose it.
     public func record(_ outcome: Outcome) throws {
         let (id, file) = (ExactString(outcome.id), try opened().file)

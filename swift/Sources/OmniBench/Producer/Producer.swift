@@ -76,7 +76,7 @@ public struct Producer: Sendable {
             profile: header.runProfile, writer: writer, scrubber: scrubber, clock: clock)
         var interruption: (any Error)?
         do {
-            try await loop.run(pending, total: samples.count, onSample: onSample)
+            try await loop.run(pending, of: samples, onSample: onSample)
         } catch {
             interruption = error
         }

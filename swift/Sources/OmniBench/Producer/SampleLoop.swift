@@ -14,18 +14,26 @@ struct SampleLoop {
     private(set) var hottest: ThermalState?
     private(set) var needsReset = true
 
-    mutating func run(_ pending: [Input], total: Int, onSample: (@Sendable (RunProgress) async -> Bool)?)
+    mutating func run(_ pending: [Input], of samples: [Input], onSample: (@Sendable (RunProgress) async -> Bool)?)
         async throws
     {
         try await warmUp(pending)
         cpuSecondsAtStart = Machine.cpuSeconds
         let cacheMode = calls.task.mode == .sharedPrefixColdWarm
+        let total = samples.count
+        let primers = cacheMode && !profile.allCold ? primers(among: samples) : [:]
         var completed = total - pending.count
         var group: ExactString?
         for sample in pending {
             let previous = group
             group = sample.prefixGroup.map(ExactString.init)
             if profile.allCold || (cacheMode && group != previous) { needsReset = true }
+            if needsReset, let primer = primers[ExactString(sample.id)],
+                let call = try? calls.call(for: primer, in: folder, signOfLife: signOfLife(sample)),
+                case .success = try await attempt(call, for: sample, phase: .warm, reset: true).result
+            {
+                needsReset = false
+            }
             let phase: Phase? = cacheMode ? (needsReset ? .cold : .warm) : nil
             let (outcome, error) = try await measure(sample, phase: phase)
             // A cold sample that failed may have left the cache half filled.
@@ -35,6 +43,21 @@ struct SampleLoop {
             let progress = RunProgress(outcome: outcome, error: error, completed: completed, total: total)
             if await onSample?(progress) == false { return }
         }
+    }
+
+    /// For each sample that a resume may begin with, the last finished one of its prefix group.
+    /// Running that again, unrecorded, fills the new process's cache as it was.
+    private func primers(among samples: [Input]) -> [ExactString: Input] {
+        var found: [ExactString: Input] = [:]
+        var last: Input?
+        for sample in samples {
+            if writer.succeeded(sample.id) {
+                last = sample
+            } else if last?.prefixGroup.map(ExactString.init) == sample.prefixGroup.map(ExactString.init) {
+                found[ExactString(sample.id)] = last
+            }
+        }
+        return found
     }
 
     /// Speech warms up on the first sound clip. A death here counts against that sample, so it cannot loop.
