@@ -7,8 +7,8 @@ import pytest
 
 import omnibench
 from omnibench.adapters import Pocketsphinx
-from omnibench_producer import Backend, Model, Producer, Transcript
-from omnibench_spec import read_manifest, validate
+from omnibench_producer import Backend, BackendNative, Model, Producer, Transcript
+from omnibench_spec import InputError, read_manifest, validate
 
 MS = 10**6
 
@@ -99,6 +99,25 @@ def test_a_word_is_erased_when_a_letter_of_it_or_of_an_earlier_word_goes(scored,
     assert scored(Scripted(texts)).rows()[0]["erased_words"] == erased
 
 
+def test_a_hosts_stages_may_cover_the_whole_clip(scored):
+    class Reporting(Scripted):
+        def finish(self):
+            return Transcript(super().finish().text, BackendNative(stages={"decode": 0.4}))
+
+    run = scored(Reporting(STEADY))
+    assert "timing_exceeds_latency" not in [finding.code for finding in run.result.findings]
+    assert "decode 400 ms" in repr(run)
+
+
+def test_splices_that_do_not_fit_are_refused(scored, scratch):
+    scored(Scripted(STEADY))
+    (damaged := scratch / "damaged.jsonl").write_text(
+        (scratch / "run0.jsonl").read_text().replace('"end":3', '"end":0')
+    )
+    with pytest.raises(InputError, match="splices do not fit"):
+        omnibench.score(damaged, dataset=scratch / "dataset1")
+
+
 def test_a_host_without_partial_texts_has_no_revision_rate(scored):
     host = Scripted(STEADY)
     whole = type("Whole", (), {"transcribe": host.transcribe, "now": property(lambda _: host.now)})()
@@ -144,6 +163,16 @@ def test_a_stream_is_set_beside_whole_clips_by_its_wait_for_the_final_text(score
     assert {s.figure: s.slowdown for s in report.speed} == pytest.approx({"final": 2, "first_text": 1 / 3})
     assert [gate.name for gate in report.gates if not gate.passed] == ["max_slowdown.final"]
     assert omnibench.diff(streamed, whole).verdict == "identical"
+
+
+def test_compare_sets_a_model_against_itself_on_whole_clips(scored, shell):
+    scored(Scripted(STEADY), clips=2)
+    table = shell("compare dataset2 --fast-forward --vary stream=false,true --rounds 1 --out both").stdout
+    compared = omnibench.open_comparison("both")
+    assert [setup.speed.figure for setup in compared.setups] == ["latency", "final"]
+    assert [run.result.run_profile.stream for run in compared.runs.values()] == [None, "fast_forward"]
+    assert "Final p50" in table
+    assert "stream" in shell("compare dataset2 --vary stream=no,yes --out bad", status=2).stderr
 
 
 def test_the_report_has_a_timeline_whose_words_can_be_left_out(scored, scratch):

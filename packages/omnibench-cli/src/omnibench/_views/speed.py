@@ -6,6 +6,7 @@ from omnibench_spec import Result, Speed
 
 from .figures import number, seconds, spread
 from .lines import Field, Line
+from .streaming import streaming_lines
 
 
 def speed_lines(result: Result, speed: Speed) -> Iterator[Line]:
@@ -24,7 +25,10 @@ def speed_lines(result: Result, speed: Speed) -> Iterator[Line]:
     ]
     if rates:
         yield Field("Speed", ", ".join(rates))
-    yield Field("Latency", spread(speed.latency_s))
+    if result.streaming:
+        yield from streaming_lines(result.streaming)
+    else:
+        yield Field("Latency", spread(speed.latency_s))
     if speed.ttft_s:
         yield Field("TTFT", spread(speed.ttft_s) + on("ttft"))
     if speed.first_answer_s and has_reasoning(speed):

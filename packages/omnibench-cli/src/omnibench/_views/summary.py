@@ -24,7 +24,7 @@ from .lengths import length_table
 from .lines import Field, Line, Table, Tone, as_text
 from .load import load_lines
 from .speed import speed_lines
-from .streaming import stream_mode, streaming_lines
+from .streaming import stream_mode
 
 CAVEATS = {
     "asr.librispeech.slice.en.v1": "One speaker and under three minutes prove a set-up. They do not rank close models."
@@ -66,9 +66,7 @@ def summary(result: Result) -> Iterator[Line]:
         yield Field("Answers", right + counts + phases)
     yield from _tags(result)
     yield from load_lines(result)
-    if result.streaming:
-        yield from streaming_lines(result.streaming)
-    elif result.speed:
+    if result.speed:
         yield from speed_lines(result, result.speed)
     if result.resources and result.resources.peak_memory_mb is not None:
         load = "" if result.resources.load_s is None else f", loaded in {seconds(result.resources.load_s)}"

@@ -66,9 +66,9 @@ class Turns:
     """The text so far. A server that ends turns by itself splits it into items, which may finish in any order."""
 
     def __init__(self) -> None:
-        self._texts: dict[str | None, str] = {}
-        self._finished: set[str | None] = set()
-        self._ended_by_server: set[str | None] = set()
+        self._texts: dict[str, str] = {}
+        self._finished: set[str] = set()
+        self._ended_by_server: set[str] = set()
         self._is_answered = False
         self.is_committed = False
 
@@ -82,7 +82,8 @@ class Turns:
 
     def add(self, event: Event) -> None:
         """Raises if the event is a failure."""
-        item, kind = event.item_id, event.type.removeprefix(_ITEM_TEXT).removeprefix("transcription.")
+        item = event.item_id or str(len(self._finished))
+        kind = event.type.removeprefix(_ITEM_TEXT).removeprefix("transcription.")
         if kind == "error" and self.is_committed and "buffer too small" in str(event.error):
             self._is_answered = True  # no audio was left after the server's last turn
         elif kind in ("error", "failed"):
@@ -104,7 +105,7 @@ class Turns:
             self._finished.add(item)
             self._end_turn(item)
 
-    def _end_turn(self, item: str | None) -> None:
+    def _end_turn(self, item: str) -> None:
         if not self.is_committed:
             self._ended_by_server.add(item)
         elif item not in self._ended_by_server:

@@ -35,7 +35,8 @@ def _exceeds_latency(sample: ScoredSample) -> bool:
     before_decoding = prefill_s if native.clock == "engine" and prefill_s else max(ttft_s, prefill_s)
     streaming = max(native.first_answer_s or 0, ttft_s + (native.gaps.total_s if native.gaps else 0))
     generating = max(streaming, before_decoding + (native.decode_s or 0))
-    return max(generating, sum((native.stages or {}).values())) > sample.latency_s * 1.01 + 0.001
+    call_s = sample.latency_s + ((sample.duration_s or 0) if sample.stream else 0)
+    return max(generating, sum((native.stages or {}).values())) > call_s * 1.01 + 0.001
 
 
 _Check = tuple[str, Callable[[ScoredSample], object], str]

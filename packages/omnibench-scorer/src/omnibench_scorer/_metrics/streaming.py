@@ -42,7 +42,7 @@ def text_steps(sample: ScoredSample) -> Iterator[TextStep]:
 
 def _erased(old: str, new: str, splices: Sequence[Splice]) -> int:
     """The words from the first changed letter on. Adding letters, or changing white space, erases none."""
-    start = min(splices[0].start, len(old)) if splices else 0
+    start = splices[0].start if splices else 0
     while start and old[start - 1].isspace():
         start -= 1
     while start and not (old[start - 1].isspace() or is_unspaced(old[start - 1])):
