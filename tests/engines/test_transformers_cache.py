@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from omnibench.adapters._table import make_host
+from omnibench_producer import PastContext
 from omnibench_spec import InputError, Task
 
 TASK = Task(id="t", modality="textgen", language="en", mode="shared_prefix_cold_warm", max_tokens=6)
@@ -83,7 +84,7 @@ def test_work_queued_on_a_device_lands_in_the_phase_that_queued_it(tmp_path, mon
 def test_one_token_has_no_decode_time_and_a_long_prompt_is_not_cut(tmp_path):
     host, _ = tiny_host(tmp_path, "llama")
     assert host.generate(PREFIX, replace(TASK, max_tokens=1)).backend_native.decode_s is None
-    with pytest.raises(ValueError, match="context of 256"):
+    with pytest.raises(PastContext, match="context of 256"):
         host.generate("w1 " * 251, TASK)
 
 

@@ -62,6 +62,17 @@ struct TextRunTests {
         #expect(try phases(box) == "--")
     }
 
+    @Test func aPromptPastTheContextHasAKindOfItsOwn() async throws {
+        struct Short: Generator {
+            func generate(_ prompt: String, task: BenchmarkTask) throws -> Generation { throw PastContext() }
+            func resetCache() {}
+        }
+        let box = try Sandbox(prompts: ["a0"], mode: .ordinary)
+        try await box.run(Short())
+        guard case .error(let record) = try box.artifact.records[0] else { throw Broken() }
+        #expect(record.kind == .pastContext)
+    }
+
     @Test func aHostThatCannotChatIsRefusedBeforeTheFirstSample() async throws {
         let (box, host) = (try Sandbox(chat: [["role": "user", "content": "Why?"]]), LoggingGenerator())
         let refusal = await #expect(throws: InputError.self) { try await box.run(host) }

@@ -17,7 +17,7 @@ class ShareableError(Exception):
         self.message, self.detail = message, detail
 
 
-class PastContext(Exception):
+class PastContext(ValueError):
     """A host's way to say that a prompt is too long for its model. The answer then counts as neither right nor wrong."""
 
 
