@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from omnibench_spec import Result, ScoredSample, Scoring
 
 from .._alignment import AlignedWord
+from .._metrics.answers import is_past_context
 from .._metrics.causes import cause_of_all
 from .._metrics.edits import word_edits
 from .._normalizers import make_normalizer
@@ -20,13 +21,15 @@ def sample_errors(sample: ScoredSample) -> int | None:
     """A transcript's word errors. A failure or a wrong answer is one. None where nothing says what is right."""
     if sample.edits:
         return word_edits(sample.edits)
+    if is_past_context(sample):
+        return None
     return 1 if sample.text is None else None if sample.answered is None else int(not sample.answered)
 
 
 def sample_causes(sample: ScoredSample, scoring: Scoring, steps: Sequence[AlignedWord] = ()) -> list[str]:
     """What went wrong in one sample. Errors in numbers are found only in the `steps` of its alignment."""
     if sample.text is None:
-        return ["failed"]
+        return ["past context" if is_past_context(sample) else "failed"]
     if sample.edits and (mishap := cause_of_all(sample.edits)):
         return [mishap]
     wrong_words = (word for step in steps if step.kind != "equal" for word in (step.ref, step.hyp) if word)

@@ -22,13 +22,14 @@ _CONCLUDES = re.compile(
     rf"(?im){_UNIT}(?:[.。]?[ *$]*+$|,\s*+\"|\.?[ *]*+(?:(?:this|that) is )?(?:because|since|explanation|因为))"
 )
 _IS_QUALIFIED = re.compile(rf"{_UNIT}(?:, )?(?:for|in|after|as|when|if|out of|not)\b")
+_AMOUNT = re.compile(r"[-$€£¥ ]*+\d[^:：]*+")  # unlike a heading, such as "Step 3" or "3. Total:"
 _RETRACTION = re.compile(r"(?i)\b(?:wait[,.!]|actually,|correction|mistake)|等等|不对")
 
 
 # One number. With `operator` or `rest`, it is part of a root, range, sum or date, and has no value.
 _NUMBER = re.compile(
     rf"""(?x)
-    (?: (?P<between> \bbetween\ [$€£¥]? ) | (?P<operator> [√^] \(? ) )?
+    (?: (?P<between> \bbetween\ [$€£¥]? ) | (?P<operator> [√^] \(? | (?<=[A-Za-zπ)]) / ) )?
     (?P<minus> (?<![0-9A-Za-z)%-]) - [$€£¥]? | \b(?:minus|negative)\ (?<!\d\ minus\ ) | [负負] )?
     (?<! [A-Za-z\d] )
     (?:
@@ -104,7 +105,9 @@ def final_number(output: str, language: str) -> Fraction | None:
     stated = [
         n for n in numbers if n.start() >= retracted_to and _is_stated(n, last_sentence=n.start() >= start)
     ]
-    bold = _numbers("; ".join(re.findall(r"\*\*(.+?)\*\*", text[start:end])))
+    bold = _numbers(
+        "; ".join(filter(_AMOUNT.fullmatch, text[start:end].rpartition("=")[2].split("**")[1::2]))
+    )
     outside_brackets = _numbers(re.sub(r"[(（\[][^()（）\[\]]*+[)）\]]", " ", text[start:end]))
     return _value((stated or (bold if len(bold) == 1 else outside_brackets) or numbers)[-1], language)
 

@@ -18,7 +18,7 @@ _OPENING = r"[\s:\"'(\[【]*+"
 _CHOSEN = re.compile(
     rf"(?:(?i:{LABEL}|\b(?:option|choice)(?: is\b|:)|\b(?:choose|pick|select|go with)\b)|(?<!不)[选選][择擇]?|选项[是为])"
     rf"{_OPENING}(?:(?i:option|choice|letter|选项){_OPENING})?(?:{_LETTER}|{_SMALL_LETTER})(?P<hedge>{_ANOTHER})?"
-    rf"|{_LETTER}[)\]]?(?: is (?:the )?(?:correct|right|best|answer)\b|\s*+(?:选项|项)?是?正确)",
+    rf"|(?<!or )(?<!and ){_LETTER}[)\]]?(?: is (?:the )?(?:correct|right|best|answer)\b|\s*+(?:选项|项)?是?正确)",
     re.MULTILINE,
 )
 _FIRST = re.compile(
@@ -27,34 +27,9 @@ _FIRST = re.compile(
 )
 _LISTED = re.compile(r"^[ (-]*+([A-J])[.):]", re.MULTILINE)
 # After any other word, a capital belongs to that word, as in "vitamin C".
-_WORDS_BEFORE_AN_OPTION = frozenset(
-    [
-        "is",
-        "be",
-        "option",
-        "choice",
-        "answer",
-        "letter",
-        "s",
-        "so",
-        "therefore",
-        "thus",
-        "hence",
-        "say",
-        "with",
-        "to",
-        "or",
-        "and",
-        "but",
-        "probably",
-        "likely",
-        "definitely",
-        "clearly",
-        "think",
-        "ist",
-        "est",
-        "es",
-    ]
+_WORD_BEFORE_AN_OPTION = re.compile(
+    "is|s|be|option|choice|answer|letter|so|therefore|thus|hence|say|think|with|to|or|and|but|both|either|between"
+    "|maybe|probably|likely|definitely|clearly|ist|est|es"
 )
 _REJECTED = re.compile(r"[)\]]?(?: is(?: not|n't| wrong| incorrect| false)\b|\s*+(?:选项|项)?是?(?:错|不))")
 
@@ -67,7 +42,7 @@ def chosen_option(output: str) -> str | None:
         return None if stated[-1]["hedge"] else _letter(stated[-1])
     if len(set(_LISTED.findall(text))) > 1:  # it repeats the options, or goes through them
         text = re.sub(rf"{_LISTED.pattern}.*", "", text, flags=re.MULTILINE)
-    elif first := _FIRST.match(text):
+    elif (first := _FIRST.match(text)) and not _REJECTED.match(text, first.end()):
         return _letter(first)
     named = [letter for letter in re.finditer(_LETTER, text) if _names_an_option(text, letter)]
     if not named:
@@ -88,4 +63,4 @@ def _names_an_option(text: str, letter: re.Match[str]) -> bool:
         text, letter.end()
     ):
         return False
-    return not word or word[1] in _WORDS_BEFORE_AN_OPTION
+    return not word or bool(_WORD_BEFORE_AN_OPTION.fullmatch(word[1]))
