@@ -37,7 +37,7 @@ def usage_of(command: list[object]) -> tuple[float, float]:
 
 @contextlib.contextmanager
 def one_core() -> Iterator[None]:
-    """Holds the processes that start meanwhile to one core. Only on Linux would omnibench use more."""
+    """Holds the processes that start meanwhile to one core. Only Linux can do that."""
     if sys.platform != "linux":
         yield
         return

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -111,3 +112,14 @@ def test_the_first_of_two_files_is_enough_for_the_references():
     Path("hyp.txt").write_text("the wallet sings\nhm\nall is well\n")
     run = omnibench.wer("ref.txt", "hyp.txt", language="en", out="result.json")
     assert omnibench.score("result.json", dataset="ref.txt").result == run.result
+
+
+def test_the_library_forks_only_when_given_workers_and_then_gives_the_same_result(monkeypatch):
+    forks, fork = [], os.fork
+    monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
+    pairs = [(f"take {n} pills. " * 20, f"Take {n % 7} pills " * 20) for n in range(1000)]
+    alone = omnibench.wer(pairs, language="en").result
+    assert not forks
+    assert omnibench.wer(pairs, language="en", workers=3).result == alone and len(forks) == 2
+    with pytest.raises(omnibench.InputError, match="workers is 0"):
+        omnibench.wer(pairs, language="en", workers=0)

@@ -1,4 +1,4 @@
-"""Bulk work that is shared among cores. Each case has a process of its own, since only one with a single thread forks."""
+"""Bulk work that is shared among processes. Each case has a process of its own to fork."""
 
 import subprocess
 import sys
@@ -6,13 +6,14 @@ import textwrap
 
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shares out the work.")
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork.")
 
 START = """
-import os, threading, time
-from omnibench_scorer import _cores
+import os, time
+from omnibench_scorer import _cores, in_processes
 from omnibench_scorer._cores import in_shares
-os.sched_getaffinity = lambda _: range(3)
+three = in_processes(3)
+three.__enter__()
 large, parent = [_cores.LEAST_SHARE] * 6, os.getpid()
 """
 
@@ -25,12 +26,12 @@ def printed(code):
     return done.stdout.strip()
 
 
-def test_workers_take_large_work_but_not_small_work_or_a_threaded_programs():
+def test_workers_take_large_work_but_not_small_work_and_only_on_request():
     code = """
         def processes(sizes):
             return len(set(in_shares(lambda share: os.getpid(), sizes, int)))
         print(processes(large), processes([10] * 6), processes([]))
-        threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+        three.__exit__(None, None, None)
         print(processes(large))
     """
     assert printed(code).split() == ["3", "1", "1", "1"]

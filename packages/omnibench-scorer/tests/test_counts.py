@@ -1,4 +1,5 @@
 import functools
+import itertools
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -113,3 +114,13 @@ def test_order_and_threads_change_nothing():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda n: score_pairs(pairs[n:] + pairs[:n], language="en"), range(8)))
     assert results == [results[0]] * 8
+
+
+def test_very_long_texts_are_scored_if_alike_and_refused_if_unrelated():
+    def text(letters):
+        return " ".join(map("".join, itertools.islice(itertools.product(letters, repeat=6), 100_000)))
+
+    long, other = text("bcdfghj"), text("qrstvwx")
+    assert score_pairs([(long, long + " more")], language="en").accuracy.wer.errors == 1
+    with pytest.raises(InputError, match="Check that they belong together"):
+        score_pairs([(long, other)], language="en")

@@ -23,6 +23,7 @@ def diff(
     ignore: Collection[str] = (),
     common: bool = False,
     out: StrPath | None = None,
+    workers: int = 1,
     observer: Observer = unobserved,
     **references: Unpack[ReferenceOptions],
 ) -> ParityReport:
@@ -35,21 +36,22 @@ def diff(
     runs = [open_run(baseline), open_run(candidate)]
     finder = finder_for(runs, GivenReferences(**references))
     notices: list[Event] = []
-    old, new = results = up_to_date(runs, finder, notices.append)
-    stale = [run for run, result in zip(runs, results, strict=True) if scorer.is_outdated(result)]
-    if len(stale) == 1 and {"scoring.normalizer", "scoring.terms"} & set(
-        scorer.unshared_conditions(old, new)
-    ):
-        raise InputError(how_to_update(stale[0]))
-    report = scorer.diff(
-        old,
-        new,
-        margin=margin,
-        max_distance=max_distance,
-        max_slowdown=max_slowdown,
-        ignore=ignore,
-        common=(_scored_with(old, finder), _scored_with(new, finder)) if common else None,
-    )
+    with scorer.in_processes(workers):
+        old, new = results = up_to_date(runs, finder, notices.append)
+        stale = [run for run, result in zip(runs, results, strict=True) if scorer.is_outdated(result)]
+        if len(stale) == 1 and {"scoring.normalizer", "scoring.terms"} & set(
+            scorer.unshared_conditions(old, new)
+        ):
+            raise InputError(how_to_update(stale[0]))
+        report = scorer.diff(
+            old,
+            new,
+            margin=margin,
+            max_distance=max_distance,
+            max_slowdown=max_slowdown,
+            ignore=ignore,
+            common=(_scored_with(old, finder), _scored_with(new, finder)) if common else None,
+        )
     for notice in notices:
         observer(notice)
     if out is not None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack, cast
 
-from omnibench_scorer import ReferenceSet
+from omnibench_scorer import ReferenceSet, in_processes
 from omnibench_spec import COMPARISON_FILE, InputError, Result
 
 from ._clips import worst_clips
@@ -26,6 +26,7 @@ def report(
     no_text: bool = False,
     include_takes: bool = False,
     audio: bool = False,
+    workers: int = 1,
     observer: Observer = unobserved,
     **references: Unpack[ReferenceOptions],
 ) -> Path:
@@ -48,19 +49,20 @@ def report(
         source = finder.find(result)
         return source.references if source else None
 
-    entries = [
-        make_entry(number, result, references_of, no_text=no_text, include_takes=include_takes)
-        for number, result in enumerate(up_to_date(opened, finder, observer), 1)
-    ]
-    notes = dict.fromkeys(entry.left_out for entry in entries if entry.left_out)
-    if NO_REFERENCES in notes:
-        finder.refuse_unused()
-    if audio and not all(entry.words for entry in entries):
-        raise InputError(
-            "--audio would put a person's takes into the page. Add --include-takes to allow that."
-        )
-    clips = {e.number: worst_clips(e.result, finder.matching(e.result)) for e in entries if audio}
-    write_page(Path(out), entries, compared.comparison if compared else None, clips)
+    with in_processes(workers):
+        entries = [
+            make_entry(number, result, references_of, no_text=no_text, include_takes=include_takes)
+            for number, result in enumerate(up_to_date(opened, finder, observer), 1)
+        ]
+        notes = dict.fromkeys(entry.left_out for entry in entries if entry.left_out)
+        if NO_REFERENCES in notes:
+            finder.refuse_unused()
+        if audio and not all(entry.words for entry in entries):
+            raise InputError(
+                "--audio would put a person's takes into the page. Add --include-takes to allow that."
+            )
+        clips = {e.number: worst_clips(e.result, finder.matching(e.result)) for e in entries if audio}
+        write_page(Path(out), entries, compared.comparison if compared else None, clips)
     for note in notes:
         observer(Notice(message=note))
     return Path(out)

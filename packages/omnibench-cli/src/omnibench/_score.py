@@ -43,6 +43,7 @@ def wer(
     layout: str | None = None,
     encoding: Encoding = "utf-8",
     out: StrPath | None = None,
+    workers: int = 1,
     observer: Observer = unobserved,
 ) -> Run:
     """Score transcripts that you already have.
@@ -50,6 +51,7 @@ def wer(
     `pairs` is a table's path, a pandas or polars frame, or a list of dicts or of `(reference, hypothesis)`.
     With `hyp`, it holds only the references: the two are then both paths, or both lists of texts.
     `by` names the columns to keep as tags. The observer is told of files and columns that were not used.
+    `workers` is how many processes may share a large input, or -1 for every core.
     """
     word_lists = load_word_lists(terms, equivalents, encoding)
     read: Transcripts
@@ -71,14 +73,15 @@ def wer(
         read = pairs_in_memory(data, ref_column=ref_column, hyp_column=hyp_column, id_column=id_column, by=by)
     if read.unused:
         observer(Notice(message=read.unused))
-    result = scorer.score_pairs(
-        read.pairs,
-        language=language,
-        normalizer=normalizer,
-        **word_lists,
-        system=read.system,
-        label=label,
-    )
+    with scorer.in_processes(workers):
+        result = scorer.score_pairs(
+            read.pairs,
+            language=language,
+            normalizer=normalizer,
+            **word_lists,
+            system=read.system,
+            label=label,
+        )
     return _finished(
         result,
         out,
@@ -95,6 +98,7 @@ def score(
     label: str | None = None,
     slo: scorer.SloSource = None,
     out: StrPath | None = None,
+    workers: int = 1,
     observer: Observer = unobserved,
     **references: Unpack[ReferenceOptions],
 ) -> Run:
@@ -111,16 +115,17 @@ def score(
     if len(items) == 1 and (not paths or _is_result(paths[0])):
         earlier = open_run(paths[0] if paths else items[0])
         source = given.sources[0] if given.sources else _own_references(earlier)
-        result = scorer.rescore(
-            earlier.result,
-            source.references,
-            manifest=source.manifest(),
-            normalizer=normalizer,
-            match=match,
-            **given.word_lists,
-            label=label,
-            slo=slo,
-        )
+        with scorer.in_processes(workers):
+            result = scorer.rescore(
+                earlier.result,
+                source.references,
+                manifest=source.manifest(),
+                normalizer=normalizer,
+                match=match,
+                **given.word_lists,
+                label=label,
+                slo=slo,
+            )
         if (
             earlier.result.accuracy
             and earlier.result.accuracy.terms
@@ -137,17 +142,18 @@ def score(
             raise InputError(
                 f"There is no {MANIFEST_FILE} in {source.name}. Give the dataset's folder with --dataset."
             )
-        result = scorer.score(
-            manifest,
-            source.references,
-            paths,
-            normalizer=normalizer or "standard",
-            match=match,
-            **given.word_lists,
-            partial=partial,
-            slo=slo,
-            label=label,
-        )
+        with scorer.in_processes(workers):
+            result = scorer.score(
+                manifest,
+                source.references,
+                paths,
+                normalizer=normalizer or "standard",
+                match=match,
+                **given.word_lists,
+                partial=partial,
+                slo=slo,
+                label=label,
+            )
     if out is None and source.folder and (source.folder / RESULT_FILE).exists():
         observer(
             Notice(

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ._comparing.rounds import Turn
     from ._comparing.setups import PASSES_BY_LOOK, SetupRuns, compare, unsettled
     from ._comparing.verdict import FIGURE_TITLES
+    from ._cores import in_processes
     from ._jiwer_transform import jiwer_transform
     from ._load.limits import SloSource, checked_slo, limits_in
     from ._metrics.answer_matching import is_right
@@ -43,6 +44,7 @@ else:
         "._comparing.rounds": "Turn",
         "._comparing.setups": "PASSES_BY_LOOK SetupRuns compare unsettled",
         "._comparing.verdict": "FIGURE_TITLES",
+        "._cores": "in_processes",
         "._jiwer_transform": "jiwer_transform",
         "._load.limits": "SloSource checked_slo limits_in",
         "._metrics.answer_matching": "is_right",
@@ -98,6 +100,7 @@ __all__ = [
     "confusions",
     "diff",
     "error_sources",
+    "in_processes",
     "is_outdated",
     "is_past_context",
     "is_right",

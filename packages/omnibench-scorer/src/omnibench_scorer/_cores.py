@@ -1,7 +1,7 @@
-"""Sharing out bulk work among the cores that this process may use.
+"""Sharing out bulk work among processes, for a caller that asks for that.
 
-Forked workers find the texts already in their memory, so only what they count travels. A fork is safe
-only in a process with one thread, which Linux can confirm. Anywhere else the caller does all the work.
+Forked workers find the texts already in their memory, so only what they count travels. Where there is no
+fork, as on Windows, the caller does all the work.
 """
 
 import gc
@@ -9,18 +9,37 @@ import itertools
 import os
 import sys
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from typing import BinaryIO, TypeVar
 
 from msgspec import DecodeError, msgpack
+
+from omnibench_spec import InputError
 
 _T = TypeVar("_T")
 
 LEAST_SHARE = 100_000
 """The characters of text that make a worker worth its start."""
-MOST_SHARES = 8
+ALL_CORES = -1
+
+_workers = ContextVar("workers", default=1)
+
+
+@contextmanager
+def in_processes(workers: int | None) -> Iterator[None]:
+    """Let the scorer's calls in this block use as many processes, or one for each core if `workers` is -1.
+
+    Results are the same for any number. None leaves the number as it is, which is 1 outside any such block.
+    """
+    if workers is not None and not (isinstance(workers, int) and (workers >= 1 or workers == ALL_CORES)):
+        raise InputError(f"workers is {workers!r}. Give a number from 1 up, or -1 for every core.")
+    token = _workers.set(workers or _workers.get())
+    try:
+        yield
+    finally:
+        _workers.reset(token)
 
 
 def in_shares(work: Callable[[slice], _T], sizes: Iterable[int], kind: type[_T]) -> list[_T]:
@@ -29,6 +48,8 @@ def in_shares(work: Callable[[slice], _T], sizes: Iterable[int], kind: type[_T])
     `sizes` are the items' lengths in characters. A share whose worker fails is done here, so any error is
     raised as if there were no workers.
     """
+    if _workers.get() == 1:
+        return [work(slice(0, None))]
     own, *others = _slices(list(itertools.accumulate(sizes, initial=0)))
     with ExitStack() as stack:
         replies = [_start(work, share, stack) for share in others]
@@ -43,19 +64,19 @@ def in_shares(work: Callable[[slice], _T], sizes: Iterable[int], kind: type[_T])
 
 def _slices(starts: list[int]) -> list[slice]:
     total = starts[-1]
-    count = min(total // LEAST_SHARE, MOST_SHARES, _usable_cores()) if total >= 2 * LEAST_SHARE else 1
+    count = min(total // LEAST_SHARE, _most_shares()) if total >= 2 * LEAST_SHARE else 1
     cuts = {bisect_left(starts, total * share // count) for share in range(count)}
     return list(itertools.starmap(slice, itertools.pairwise([*sorted(cuts), len(starts)])))
 
 
-def _usable_cores() -> int:
+def _most_shares() -> int:
     from multiprocessing import current_process
 
-    if sys.platform == "linux" and not current_process().daemon:  # a pool's worker may have no children
-        with suppress(OSError):
-            if "\nThreads:\t1\n" in Path("/proc/self/status").read_text("latin-1"):
-                return len(os.sched_getaffinity(0))
-    return 1
+    if not hasattr(os, "fork") or current_process().daemon:  # a pool's worker may have no children
+        return 1
+    if _workers.get() != ALL_CORES:
+        return _workers.get()
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _start(work: Callable[[slice], object], share: slice, stack: ExitStack) -> BinaryIO:

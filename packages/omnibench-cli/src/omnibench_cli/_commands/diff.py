@@ -70,7 +70,7 @@ def command(
     if as_json and form != "text":
         raise click.UsageError("Give --json or --format, not both.")
     old = open_run(baseline)
-    report = diff(old, candidate, observer=Display(), **arguments)
+    report = diff(old, candidate, observer=Display(), workers=-1, **arguments)
     if as_json:
         echo_document(report)
     elif form == "markdown":

@@ -39,4 +39,4 @@ def command(results: tuple[Path, ...], **arguments: Any) -> None:
     from .._output import echo_notice
     from .._terminal import echo_field
 
-    echo_field("Saved", str(report(results, observer=echo_notice, **arguments)))
+    echo_field("Saved", str(report(results, observer=echo_notice, workers=-1, **arguments)))

@@ -38,6 +38,6 @@ def command(as_json: bool, **arguments: Any) -> None:
     from .._output import echo_result, exit_if_all_failed
     from .._progress import Display
 
-    run = wer(observer=Display(), **arguments)
+    run = wer(observer=Display(), workers=-1, **arguments)
     echo_result(run.result, run.path, as_json=as_json)
     exit_if_all_failed(run.result)

@@ -37,6 +37,8 @@ def sample_causes(sample: ScoredSample, scoring: Scoring, steps: Sequence[Aligne
         "numbers": scoring.normalizer
         and any(map(_number_test(scoring.normalizer, sample.language or scoring.language), wrong_words)),
         "terms": sample.terms and (sample.terms.invented or sample.terms.survived < sample.terms.total),
+        "punctuation": sample.punctuation and sample.punctuation.errors,
+        "casing": sample.casing and sample.casing.errors,
         "wrong answer": sample.answered is False,
     }
     return [cause for cause, applies in found.items() if applies]

@@ -1,11 +1,11 @@
 """Counting the word and character edits between a reference and an output."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 from rapidfuzz.distance import Levenshtein
 
-from omnibench_spec import ConsensusReference, Edits, References, TruthReference
+from omnibench_spec import ConsensusReference, Edits, InputError, References, TruthReference
 
 from .._normalizers import Normalizer, make_normalizer
 from .._statistics import ratio
@@ -18,6 +18,10 @@ OnWords: TypeAlias = Callable[[list[str], list[str], list[str]], None]
 
 OnErrors: TypeAlias = Callable[[Edits, list[str], list[str], Operations], None]
 """Is then given the edits of an output that has errors, both sides' words and their alignment."""
+
+
+_ALWAYS_SCORED_CHARS = 400_000
+"""More than is said in the longest clip. Past it, length times character edits may be at most its square."""
 
 
 def word_edits(edits: Edits) -> int:
@@ -67,6 +71,24 @@ def count_edits(
         if errors and on_errors and output is not None:
             on_errors(edits, expected, found, operations)
     return counted
+
+
+def refuse_long_and_unlike(
+    ids: Sequence[str], references: Sequence[str], outputs: Sequence[str | None], normalizer: Normalizer
+) -> None:
+    """An exact count costs length times errors, so two unrelated texts of a million characters would take a minute."""
+    if max(map(len, references), default=0) <= _ALWAYS_SCORED_CHARS:
+        return
+    for name, reference, output in zip(ids, references, outputs, strict=True):
+        if output and (length := min(len(reference), len(output))) > _ALWAYS_SCORED_CHARS:
+            most = _ALWAYS_SCORED_CHARS**2 // length
+            ours, theirs = (normalizer.characters(normalizer.words(text)) for text in (reference, output))
+            if Levenshtein.distance(ours, theirs, score_cutoff=most) > most:
+                raise InputError(
+                    f"The texts of {name!r} have {length:,} characters or more, and differ in over {most:,}, which is "
+                    f"the limit at that length. Check that they belong together, or split them into samples of "
+                    f"{_ALWAYS_SCORED_CHARS:,} characters or fewer."
+                )
 
 
 class RunningRate:

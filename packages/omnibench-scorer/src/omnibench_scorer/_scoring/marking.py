@@ -11,7 +11,7 @@ from omnibench_spec import Edits, ErrorCounts, ErrorRate, Punctuation, TermCount
 
 from .._cores import in_shares
 from .._metrics.causes import Blame, Blamed
-from .._metrics.edits import count_edits, word_edits
+from .._metrics.edits import count_edits, refuse_long_and_unlike, word_edits
 from .._metrics.terms import TermTally, TermTotals, pooled_terms
 from .._metrics.writing import (
     Style,
@@ -157,6 +157,7 @@ def _mark_part(
 ) -> _Part:
     outputs, references = [all_outputs[place] for place in places], all_references.at(places)
     texts, left_out = _as_read(references, outputs, normalizer)
+    refuse_long_and_unlike(references.ids, texts, outputs, normalizer)
     tally = None
     if known_terms:
         tally = TermTally(texts, outputs, references.terms, references.vocabulary, known_terms, normalizer)
