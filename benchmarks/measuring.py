@@ -49,10 +49,30 @@ def one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
-def transcripts(name: str) -> Path:
+def in_turns(peer: list[object], ours: list[object], rounds: int = 5) -> None:
+    """Prints a table of two programs' least times. Each prints its figures, and then the seconds that they took."""
+
+    def once(command: list[object]) -> tuple[float, float, str]:
+        start = time.perf_counter()
+        *figures, seconds = subprocess.check_output(list(map(str, command)), text=True).split()
+        return float(seconds), time.perf_counter() - start, " ".join(figures)
+
+    runs = [(once(peer), once(ours), one_core()(once)(ours)) for _ in range(rounds)]
+    best = [[min(column) for column in zip(*side, strict=True)] for side in zip(*runs, strict=True)]
+    print("| | Figures | Scoring | Ratio | Whole process | Ratio |\n" + "|---" * 6 + "|")
+    for name, (*times, figures) in zip(("Peer", "omnibench", "On one core"), best, strict=True):
+        cells = (f"{own:.3f} s | {theirs / own:.1f}x" for own, theirs in zip(times, best[0], strict=False))
+        print(f"| {name} | {figures} | {' | '.join(cells)} |")
+
+
+def reference_data() -> Path:
     if "OMNIBENCH_TEST_DATA" not in os.environ:
         sys.exit("Set OMNIBENCH_TEST_DATA to the folder that holds transcripts/.")
-    return Path(os.environ["OMNIBENCH_TEST_DATA"], "transcripts", f"{name}.jsonl")
+    return Path(os.environ["OMNIBENCH_TEST_DATA"])
+
+
+def transcripts(name: str) -> Path:
+    return reference_data() / "transcripts" / f"{name}.jsonl"
 
 
 def pieces(name: str, length: int = 10) -> Iterator[tuple[str, str]]:

@@ -85,8 +85,10 @@ def test_runs_are_grouped_by_dataset_and_hardware(save):
         ["aaaa0001", "dddd0004"],
         ["bbbb0002"],
         ["cccc0003"],
+        ["tiny"],
     ]
     assert "25.00%" in groups[0] and "4.00x" in groups[0]
+    assert groups[3].startswith("Mean over 2 sets") and groups[3].count("25.00%") == 3
 
 
 def test_csv_and_json_hold_the_same_raw_figures(save):

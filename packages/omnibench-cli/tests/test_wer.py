@@ -1,5 +1,7 @@
 import pytest
 
+import omnibench
+
 
 def test_published_terms_and_intervals(shell, reference_data):
     line = "wer {0}/transcripts/librispeech_test_clean.rnnt_{1}.jsonl --language en --normalizer none --out {1}.json"
@@ -54,3 +56,15 @@ def test_the_language_has_no_default_and_ids_must_pair_up(shell):
     assert "--language" in shell("wer ref.trn ref.trn", status=2).stderr
     message = shell("wer ref.trn hyp.trn --language en", status=2).stderr
     assert "'u2'" in message and "'u3'" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "errors", "total"),
+    [("librispeech_test_clean", 694, 53004), ("voxpopuli", 766, 17781), ("ami", 8479, 82337)],
+)
+def test_leaderboard_gives_the_published_rates(reference_data, name, errors, total):
+    run = omnibench.wer(
+        reference_data / "leaderboard" / f"{name}.jsonl", language="en", normalizer="leaderboard"
+    )
+    assert run.result.accuracy.wer.total == total
+    assert run.result.accuracy.wer.rate == pytest.approx(errors / total, abs=0.0001)

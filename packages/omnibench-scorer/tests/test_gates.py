@@ -5,6 +5,7 @@ import random
 import pytest
 
 from omnibench_scorer import InputError, Pair, diff, score, score_pairs
+from omnibench_spec import Segment
 
 SENTENCE = "we should move all of these small services over before the long weekend starts"
 
@@ -19,6 +20,11 @@ def failing(report):
 
 def outcomes(report):
     return {change.figure: change.outcome for change in report.quality}
+
+
+def two_turns(text, words):
+    turns = text.split()[:words], text.split()[words:]
+    return [Segment(text=" ".join(turn), speaker=who) for who, turn in zip("ab", turns, strict=True)]
 
 
 @pytest.fixture
@@ -113,23 +119,36 @@ def test_with_a_margin_answers_decide(answering, lost, margin, verdict):
 
 @pytest.mark.parametrize(("size", "speakers"), [(30, 0), (200, 0), (200, 12)])
 def test_equally_good_systems_are_seldom_called_worse(size, speakers):
-    """Each system has a knack of its own with each speaker, and every kind of mishap."""
+    """Each system has a knack of its own with each speaker, and makes every kind of mistake."""
     rng = random.Random(size + speakers)
 
     def system():
         knack, pairs = [rng.uniform(0.2, 1.8) if speakers else 1 for _ in range(speakers or 1)], []
         for place in range(size):
             who = place % len(knack)
-            reference = "" if place % 5 == 0 else f"{SENTENCE} Redis and Kafka"
+            reference = "" if place % 5 == 0 else f"{SENTENCE}, Redis and Kafka. Yes?"
             output = reference or "you" * (rng.random() < 0.3 * knack[who])
             for term in ("Redis", "Kafka"):
                 output = output.replace(term, "other" if rng.random() < 0.2 * knack[who] else term)
+            for right, wrong in (
+                (",", ""),
+                (".", ","),
+                ("Yes", "yes"),
+                ("small", "Small"),
+                ("over", "over,"),
+            ):
+                output = output.replace(right, wrong if rng.random() < 0.2 * knack[who] else right)
             mishap = rng.choices(
                 [output, "we", output + " x" * 40, output + " Redis"], [17 / knack[who], 1, 1, 1]
             )[0]
-            pairs.append(Pair(id=f"{place:03}", ref=reference, hyp=mishap, speaker=str(who)))
+            segments = {
+                "ref_segments": two_turns(reference, 6),
+                "hyp_segments": two_turns(mishap, 6 + rng.choices([0, 2, -5], [4 / knack[who], 1, 1])[0]),
+            }
+            pairs.append(Pair(id=f"{place:03}", ref=reference, hyp=mishap, speaker=str(who), **segments))
         return score_pairs(pairs, language="en", normalizer="none", terms=["Redis", "Kafka"])
 
     systems = [system() for _ in range(60)]
     reports = [diff(*rng.sample(systems, 2)) for _ in range(400)]
+    assert {"punctuation", "casing", "speaker_attributed"} < outcomes(reports[0]).keys()
     assert sum("worse" in outcomes(report).values() for report in reports) / len(reports) <= 0.05

@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -5,7 +6,7 @@ from msgspec.structs import replace
 from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
 
-from omnibench_scorer import is_outdated, rescore, score_pairs
+from omnibench_scorer import InputError, check_normalizer, is_outdated, rescore, score_pairs
 from omnibench_scorer._normalizers import make_normalizer
 
 # Whatever a rule of the library looks at, and some words that none does.
@@ -72,3 +73,45 @@ def test_only_results_in_unspaced_scripts_are_outdated(language, today):
     stored = replace(result, scoring=replace(result.scoring, normalizer="whisper.v1"))
     assert is_outdated(stored) == (today != "whisper.v1")
     assert rescore(stored, pairs).scoring.normalizer == today
+
+
+def test_leaderboard_equals_whisper_where_none_of_its_changes_applies():
+    ours, whisper, compared = make_normalizer("leaderboard", "en"), make_normalizer("whisper", "en"), 0
+    for text in random_texts(6000):
+        words = whisper.words(text)
+        letters = any(len(one) == len(other) == 1 for one, other in itertools.pairwise(words))
+        if not (letters or "'s" in text or "archaeology" in text):
+            assert ours.words(text) == words, repr(text)
+            compared += 1
+    assert compared > 3000
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Ah, hm, get 'em, um, huh?", "get"),
+        ("It's Anna's, that's been let's", "it is anna s that has been let us"),
+        ("All right, O.K., ok, et cetera", "alright okay okay etc"),
+        ("Wi-Fi e-mail at 5 a.m.", "wifi email at 5 am"),
+        ("the B. B. C. and a b c, am I a u s 5 g", "the bbc and abc am iaus5g"),
+        ("a b or i a", "a b or i a"),
+        ("archaeology colour", "archeology color"),
+    ],
+)
+def test_the_leaderboards_own_rules(text, words):
+    assert make_normalizer("leaderboard", "en").words(text) == words.split()
+
+
+def test_leaderboard_merges_any_compound_and_keeps_the_references_total():
+    pairs = [("a typical white paper", "atypical whitepaper"), ("nowhere 1020", "now here 10 20")]
+    wer = score_pairs(pairs, language="en-US", normalizer="leaderboard").accuracy.wer
+    assert (wer.errors, wer.total) == (0, 6)
+
+
+def test_leaderboard_refuses_other_languages_before_a_run(scripted):
+    manifest, _, _ = scripted([{}])
+    check_normalizer("leaderboard", manifest)
+    with pytest.raises(InputError, match="is for English, and some text is in 'de'"):
+        check_normalizer(
+            "leaderboard", replace(manifest, samples=[replace(manifest.samples[0], language="de")])
+        )

@@ -69,16 +69,17 @@ def test_standard_gives_the_published_thai_character_errors():
 
 
 def test_ids_are_versioned():
-    assert [make_normalizer(name, "fr").id for name in NORMALIZERS] == [
+    assert [make_normalizer(name, "en").id for name in NORMALIZERS] == [
         "standard.v2",
         "whisper.v1",
+        "leaderboard.v1",
         "words.v1",
         "none.v1",
     ]
 
 
 def test_an_unknown_name_is_refused_with_the_choices():
-    with pytest.raises(InputError, match=r"'basic'.*standard, whisper, words, none"):
+    with pytest.raises(InputError, match=r"'basic'.*standard, whisper, leaderboard, words, none"):
         make_normalizer("basic", "en")
 
 

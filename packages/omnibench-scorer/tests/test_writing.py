@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import astuple
 
 from omnibench_scorer import Pair, diff, score, score_pairs
-from omnibench_scorer._metrics import writing
+from omnibench_scorer._metrics.writing import codes
 
 SENTENCE = "Well, Anna moved the small services to Oslo. Did you know?"
 
@@ -124,8 +124,8 @@ def test_long_texts_and_a_full_table_of_words_change_no_count(monkeypatch):
     ]
     texts = [list(map(" ".join, side)) for side in (outputs, references)]
     plain = spoken(*texts)
-    monkeypatch.setattr(writing, "_LONG_TEXT", 1)
-    monkeypatch.setattr(writing, "_MOST_WORDS", 1)
+    monkeypatch.setattr(codes, "_LONG_TEXT", 1)
+    monkeypatch.setattr(codes, "_MOST_WORDS", 1)
     assert spoken(*texts) == plain and plain.accuracy.punctuation.deletions
 
 

@@ -108,6 +108,7 @@ def bench(
             run_folder(folder, dataset, resume=resume),
         ):
             checked_slo(slo, dataset.manifest.task.modality)
+            check_normalizer(normalizer, dataset.manifest)
             launch = Launch(
                 plan=plan,
                 dataset=dataset.folder,

@@ -127,6 +127,7 @@ def compare(
             encoding=encoding,
         ) as dataset,
     ):
+        scorer.check_normalizer(normalizer, dataset.manifest)
         for plan in plans.values():
             check_adapter(plan.adapter, dataset.manifest.task.modality)
         passes = Passes(

@@ -50,7 +50,7 @@ word_lists = together(
         help="Spellings that count as equal, in lines like: Kubernetes | K8s",
     ),
 )
-NORMALIZER = click.Choice(["standard", "whisper", "words", "none"])
+NORMALIZER = click.Choice(["standard", "whisper", "leaderboard", "words", "none"])
 normalizer = click.option(
     "--normalizer",
     type=NORMALIZER,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ._comparing.comparable import comparable_groups, unshared_conditions
     from ._comparing.diff import check_limits, diff
     from ._comparing.explaining import error_sources, sample_causes, sample_errors, telling_samples
+    from ._comparing.means import MeanRate, mean_rates
     from ._comparing.ranking import pareto_front, worst_samples
     from ._comparing.rounds import Turn
     from ._comparing.setups import PASSES_BY_LOOK, SetupRuns, compare, unsettled
@@ -40,6 +41,7 @@ else:
         "._comparing.comparable": "comparable_groups unshared_conditions",
         "._comparing.diff": "check_limits diff",
         "._comparing.explaining": "error_sources sample_causes sample_errors telling_samples",
+        "._comparing.means": "MeanRate mean_rates",
         "._comparing.ranking": "pareto_front worst_samples",
         "._comparing.rounds": "Turn",
         "._comparing.setups": "PASSES_BY_LOOK SetupRuns compare unsettled",
@@ -77,6 +79,7 @@ __all__ = [
     "AlignedWord",
     "Confusion",
     "InputError",
+    "MeanRate",
     "Pair",
     "ReferenceSet",
     "RunningRate",
@@ -106,6 +109,7 @@ __all__ = [
     "is_right",
     "jiwer_transform",
     "limits_in",
+    "mean_rates",
     "opening_tag",
     "pareto_front",
     "reference_set",

@@ -1,6 +1,6 @@
 """A summary's lines, before anything is known of the screen. Their text is raw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from .text import plain
@@ -22,6 +22,21 @@ class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     indent: int = LABEL_WIDTH
+
+
+class RunTable(NamedTuple):
+    """Runs side by side, under a heading."""
+
+    title: str
+    details: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    @classmethod
+    def of_columns(cls, title: str, details: str, columns: Mapping[str, Sequence[str]]) -> "RunTable":
+        """An empty column is left out."""
+        shown = {header: cells for header, cells in columns.items() if any(cells)}
+        return cls(title, details, list(shown), list(zip(*shown.values(), strict=True)))
 
 
 Line: TypeAlias = Field | Table

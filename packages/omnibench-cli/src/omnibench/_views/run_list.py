@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-import msgspec
-
 from omnibench_scorer import comparable_groups
 from omnibench_spec import Result
 
 from .._store.saved_runs import SavedRun
 from .figures import UNKNOWN, model_name, percent_range, run_name
 from .formats import csv_table, markdown, markdown_table
+from .lines import RunTable
+from .means import mean_tables
 from .standings import (
     BEYOND_WORDS,
     CPU,
@@ -37,13 +37,6 @@ _FIELDS = (
     *("label", CPU.key),
     *(figure.key for figure in (*STREAMING, *BEYOND_WORDS, *TOKEN_TIMES)),
 )
-
-
-class RunTable(msgspec.Struct, frozen=True, kw_only=True):
-    title: str
-    details: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
 
 
 def runs_as_csv(runs: Sequence[SavedRun]) -> str:
@@ -83,6 +76,7 @@ def run_tables(runs: Sequence[SavedRun]) -> Iterator[RunTable]:
             ],
         )
     yield from map(_standing, _groups(runs))
+    yield from mean_tables(run.overview for run in runs if run.overview)
 
 
 def _standing(group: Sequence[tuple[SavedRun, Result]]) -> RunTable:
@@ -103,13 +97,8 @@ def _standing(group: Sequence[tuple[SavedRun, Result]]) -> RunTable:
         _SAVED: [_minute(run) for run, _ in group],
         "Set-up": _setups(group),
     }
-    shown = {title: cells for title, cells in columns.items() if any(cells)}
-    return RunTable(
-        title=group_title(results[0]),
-        details=group_details(results[0]) + (f". {DISTANCE_NOTE}" if results[0].consensus else ""),
-        header=list(shown),
-        rows=list(zip(*shown.values(), strict=True)),
-    )
+    details = group_details(results[0]) + (f". {DISTANCE_NOTE}" if results[0].consensus else "")
+    return RunTable.of_columns(group_title(results[0]), details, columns)
 
 
 def _setups(group: Sequence[tuple[SavedRun, Result]]) -> list[str]:

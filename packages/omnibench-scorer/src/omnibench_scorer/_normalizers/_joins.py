@@ -127,6 +127,16 @@ class JoinRule:
         return are_spoken or all(part.endswith("-") for part in parts[:-1])
 
 
+class AnyJoins(JoinRule):
+    """The rule without its exceptions, and without numbers' other readings: kaldialign's compound merging."""
+
+    def __init__(self) -> None:
+        super().__init__("und", lambda word: "")
+
+    def _find(self, word: str, words: list[str]) -> list[tuple[int, int]]:
+        return [(start, end) for start, end in _runs(word, words) if end > start + 1]
+
+
 def _first_parts(word: str) -> frozenset[str]:
     """The words that a join into this word could begin with."""
     return frozenset(accumulate(word[:-1][:_MAX_PART]))

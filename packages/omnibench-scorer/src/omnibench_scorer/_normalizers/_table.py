@@ -6,6 +6,7 @@ from omnibench_spec import InputError
 
 from ._english import EnglishNormalizer
 from ._languages import primary_language
+from ._leaderboard import LeaderboardNormalizer
 from ._normalizer import Normalizer, TextRules
 from ._plain import NoneNormalizer, WordsNormalizer
 from ._whisper import BasicWhisperNormalizer, EnglishWhisperNormalizer
@@ -27,6 +28,7 @@ def _whisper(tag: str) -> TextRules:
 NORMALIZERS: Mapping[str, Callable[[str], TextRules]] = {
     "standard": _standard,
     "whisper": _whisper,
+    "leaderboard": LeaderboardNormalizer,
     "words": lambda language: WordsNormalizer(),
     "none": lambda language: NoneNormalizer(),
 }

@@ -5,6 +5,7 @@ that each distinct piece is worked on once.
 """
 
 import re
+from typing import Any
 
 from ._languages import UNSPACED_LANGUAGES, word_set
 from ._memo import Memo
@@ -16,7 +17,7 @@ _SPLIT_INTO_CHARACTERS = word_set("zh ja th lo my yue")
 _ADDED_RULES = (r"\bkinda\b", r"\bsorta\b", r"\bdunno\b", r"\bcause\b")
 
 # The library reads these beside a number, and lists them nowhere.
-_NEAR_NUMBERS = word_set("a half st nd rd th s")
+NEAR_NUMBERS = word_set("a half st nd rd th s")
 
 # Around a token that is not an ordinary word. A text's own, being white space, become tabs.
 _OPEN, _CLOSE = "\x1c", "\x1d"
@@ -49,7 +50,7 @@ class BasicWhisperNormalizer(_Whisper):
         )
 
     def words(self, text: str) -> list[str]:
-        tokens = break_mark_runs(_without_brackets(text)).split()
+        tokens = break_mark_runs(without_brackets(text)).split()
         return " ".join(map(self._token.__getitem__, tokens)).split()
 
 
@@ -57,24 +58,20 @@ class EnglishWhisperNormalizer(_Whisper):
     """No rule of the library reaches across an ordinary word, so it sees only the stretches between them."""
 
     def __init__(self) -> None:
-        from whisper_normalizer.english import EnglishTextNormalizer
-
-        self._library = EnglishTextNormalizer()
-        for rule in _ADDED_RULES:
-            self._library.replacers.pop(rule, None)
+        self._library = paper_normalizer()
         rules = " ".join([self._library.ignore_patterns, *self._library.replacers]).replace(r"\b", " ")
         self._not_ordinary = {
             *re.findall("[a-z]+", rules),
             *self._library.standardize_numbers.words,
-            *_NEAR_NUMBERS,
+            *NEAR_NUMBERS,
         }
         self._token = Memo(self._mark_token).__getitem__
         self._stretch = Memo(self._normalize_stretch).__getitem__
 
     def words(self, text: str) -> list[str]:
-        text = _without_brackets(text)
-        if "'" in text:  # the library joins it to the word before, across fillers too
-            text = re.sub(r"(?<!\s)\s+'", "'", re.sub(self._library.ignore_patterns, "", text))
+        text = without_brackets(text)
+        if "'" in text:
+            text = with_apostrophes_joined(text, self._library.ignore_patterns)
         marked = "".join(map(self._token, text.split(" ")))
         parts = marked.replace(_CLOSE + _OPEN, " ").replace(_CLOSE, _OPEN).split(_OPEN)
         for index in range(1, len(parts), 2):
@@ -92,12 +89,31 @@ class EnglishWhisperNormalizer(_Whisper):
 
     def _normalize_stretch(self, stretch: str) -> str:
         text = stretch.replace(_OPEN, f"{_ORDINARY_WORD} ").replace(_CLOSE, f" {_ORDINARY_WORD}")
-        pieces = re.findall(rf"(?s).{{1,{_MAX_PIECE_CHARS}}}(?: |\Z)|.{{{_MAX_PIECE_CHARS}}}", text)
-        words = " ".join(map(self._library, pieces)).split()
+        words = " ".join(map(self._library, in_pieces(text))).split()
         return " ".join(words[stretch.startswith(_OPEN) : len(words) - stretch.endswith(_CLOSE)])
 
 
-def _without_brackets(text: str) -> str:
+def paper_normalizer() -> Any:
+    """The library's normalizer of English, with only the paper's rules."""
+    from whisper_normalizer.english import EnglishTextNormalizer
+
+    library = EnglishTextNormalizer()
+    for rule in _ADDED_RULES:
+        library.replacers.pop(rule, None)
+    return library
+
+
+def with_apostrophes_joined(text: str, fillers: str) -> str:
+    """The library joins an apostrophe to the word before it, across fillers too."""
+    return re.sub(r"(?<!\s)\s+'", "'", re.sub(fillers, "", text))
+
+
+def in_pieces(text: str) -> list[str]:
+    """The text, cut at spaces into pieces that the library can take."""
+    return re.findall(rf"(?s).{{1,{_MAX_PIECE_CHARS}}}(?: |\Z)|.{{{_MAX_PIECE_CHARS}}}", text)
+
+
+def without_brackets(text: str) -> str:
     """The text in lower case, less what the library would drop for being in brackets.
 
     The library's own search is quadratic in brackets that never close. Those become `{`, which it treats

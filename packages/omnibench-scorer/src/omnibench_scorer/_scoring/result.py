@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from omnibench_spec import (
     SCHEMA_VERSION,
+    AudioInput,
     Breakdowns,
     Counts,
     Equivalents,
     Finding,
     Identity,
     InputError,
+    Manifest,
     PromptLengthRow,
     Resources,
     Result,
@@ -42,9 +44,13 @@ from .references import ReferenceSet
 _KINDS_OF_REFERENCE = {"asr": ("truth", "consensus", "none"), "textgen": ("answer", "none")}
 
 
-def check_normalizer(name: str) -> None:
-    """Raise unless there is a normalizer of this name. A long run should not find that out at its end."""
-    make_normalizer(name, "en")
+def check_normalizer(name: str, manifest: Manifest | None = None) -> None:
+    """Raise unless a normalizer of this name reads the dataset's languages. A long run should not end in that."""
+    languages = manifest and {
+        s.language or manifest.task.language for s in manifest.samples if isinstance(s, AudioInput)
+    }
+    for language in sorted(languages or ["en"]):
+        make_normalizer(name, language)
 
 
 def check_language(language: str) -> str:

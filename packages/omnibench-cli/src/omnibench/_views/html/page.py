@@ -15,6 +15,7 @@ from ... import __version__
 from .. import beyond_words, figures, standings
 from .. import comparison as comparing
 from ..lengths import length_table
+from ..means import mean_tables
 from ..parity import NOISE_UNMEASURED
 from ..summary import CAVEATS, VERIFIED
 from ..text import plain
@@ -91,6 +92,7 @@ def _render(
         groups=groups,
         answers=[answer(group.entries, comparison) for group in groups],
         tables=tables,
+        means=list(mean_tables((e.result for e in entries), words=all(e.words for e in entries))),
         comparison=comparison,
         policy=Markup(policy),
         style=Markup(style),

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from .._normalizers import APOSTROPHES, Memo, is_invisible, is_unspaced
+from ..._normalizers import APOSTROPHES, Memo, is_invisible, is_unspaced
 
 MARKS = ".,?!:;…¿¡、"
 MAYBE_PERIOD = "·"
@@ -32,7 +32,7 @@ _CHARACTERS_BY_LANGUAGE = {
     "el": {";": "?"},
 }
 
-# Besides these, a single letter and a word such as `U.S` or `Ph.D` are abbreviations.
+# In lower case and without accents. Besides these, a single letter and a word such as `U.S` or `Ph.D` are abbreviations.
 _ABBREVIATIONS = {
     "": "dr prof mr mrs ms st jr sr etc vs inc ltd corp nr",
     "en": "co bros mt ft ave blvd rd approx dept gen gov sen rep capt lt col sgt rev hon pres messrs esq fig vol "

@@ -1,0 +1,15 @@
+"""Punctuation and casing: how the words are written, as WER is about which they are."""
+
+from .counts import WritingCounts, casing_block, count_writing, per_sample, punctuation_block
+from .style import Style, spread, style_of
+
+__all__ = [
+    "Style",
+    "WritingCounts",
+    "casing_block",
+    "count_writing",
+    "per_sample",
+    "punctuation_block",
+    "spread",
+    "style_of",
+]
