@@ -59,6 +59,7 @@ def test_an_honest_server_gives_no_finding(bench, language, chunks):
 def test_a_server_that_cuts_prompts_is_found_and_fails_diff(bench, language):
     whole, cut = bench(language), bench(language, context=1024)
     assert found(cut) == {"prompt_truncated": ["p2", "p3"]}
+    assert [row.ttft_s is None for row in cut.result.breakdowns.prompt_length] == [False, False, True, True]
     report = omnibench.diff(whole, cut)
     assert not report.passed and {entry.samples for entry in report.speed} == {2}
 

@@ -17,6 +17,7 @@ _CLOSES = (
     r"<\|end_of_thought\|>",
     r"<\|channel\|>final<\|message\|>",
 )
+_TAG_STARTS = "<[◁"  # most outputs have none, and the search is slow
 _TAG = re.compile(f"(?P<opens>{'|'.join(_OPENS)})|{'|'.join(_CLOSES)}", re.IGNORECASE)
 
 
@@ -46,7 +47,7 @@ def opening_tag(prompt: str) -> str:
 def _answer_parts(output: str) -> list[slice]:
     kept: list[slice] = []
     start: int | None = 0  # None within reasoning
-    for tag in _TAG.finditer(output):
+    for tag in _TAG.finditer(output) if any(mark in output for mark in _TAG_STARTS) else ():
         if start is not None and tag["opens"]:
             kept.append(slice(start, tag.start()))
         elif start is not None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeAlias, TypeVar
 
 from msgspec.structs import astuple
@@ -126,13 +126,16 @@ def speed_block(samples: Sequence[ScoredSample]) -> Speed | None:
     )
 
 
-def prompt_length_rows(samples: Sequence[ScoredSample]) -> list[PromptLengthRow]:
-    """Prompts are grouped by characters, not tokens, so that every model gets the same groups."""
+def prompt_length_rows(samples: Sequence[ScoredSample], cut: Collection[str]) -> list[PromptLengthRow]:
+    """Prompts are grouped by characters, not tokens, so that every model gets the same groups.
+
+    The times of a prompt that was `cut` are not those of its length, and are left out.
+    """
     groups: defaultdict[int, list[ScoredSample]] = defaultdict(list)
     for sample in samples:
         if sample.prompt_chars is not None:
             groups[_rounded_up(sample.prompt_chars)].append(sample)
-    return [_length_row(max_chars, group) for max_chars, group in sorted(groups.items())]
+    return [_length_row(max_chars, group, cut) for max_chars, group in sorted(groups.items())]
 
 
 def _rounded_up(chars: int) -> int:
@@ -142,7 +145,8 @@ def _rounded_up(chars: int) -> int:
     return step if 1024 < chars <= step else power
 
 
-def _length_row(max_chars: int, group: Sequence[ScoredSample]) -> PromptLengthRow:
+def _length_row(max_chars: int, group: Sequence[ScoredSample], cut: Collection[str]) -> PromptLengthRow:
+    whole = [sample for sample in group if sample.id not in cut]
     right, total = count_answers(group)
     return PromptLengthRow(
         max_chars=max_chars,
@@ -151,9 +155,9 @@ def _length_row(max_chars: int, group: Sequence[ScoredSample]) -> PromptLengthRo
         prompt_tokens=median(
             [n for s in group if s.backend_native and (n := s.backend_native.prompt_tokens) is not None]
         ),
-        ttft_s=median(_first_tokens(group)),
-        tok_per_s=_rate(group, decode_work),
-        prefill_tok_per_s=_rate(group, prefill_work),
+        ttft_s=median(_first_tokens(whole)),
+        tok_per_s=_rate(whole, decode_work),
+        prefill_tok_per_s=_rate(whole, prefill_work),
         right=right if total else None,
         total=total or None,
     )

@@ -146,7 +146,7 @@ def assemble(
         resources=resources,
         breakdowns=Breakdowns(
             speaker=speaker_rows(samples),
-            prompt_length=prompt_length_rows(samples) or list(prompt_lengths),
+            prompt_length=prompt_length_rows(samples, cut_prompts) or list(prompt_lengths),
             prefix_group=prefix_group_rows(timed) if cache_mode else [],
             tags=tag_rows(samples),
         ),
