@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ._diff import diff
     from ._events import (
         Event,
+        LevelStarted,
         Notice,
         Observer,
         Preparing,
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
         Started,
     )
     from ._export import export
+    from ._load import load
+    from ._loaded import Loaded, open_load
     from ._prepare import prepare
     from ._report import report
     from ._run import Run, RunFailed, open_run
@@ -42,8 +45,11 @@ else:
             "._compared": "Compared open_comparison",
             "._comparing.setups": "Setup",
             "._diff": "diff",
-            "._events": "Event Notice Observer Preparing Progress RoundStarted SampleFailed SetupFailed Started",
+            "._events": "Event LevelStarted Notice Observer Preparing Progress RoundStarted SampleFailed "
+            "SetupFailed Started",
             "._export": "export",
+            "._load": "load",
+            "._loaded": "Loaded open_load",
             "._prepare": "prepare",
             "._report": "report",
             "._run": "Run RunFailed open_run",
@@ -59,6 +65,8 @@ __all__ = [
     "Compared",
     "Event",
     "InputError",
+    "LevelStarted",
+    "Loaded",
     "Notice",
     "Observer",
     "Preparing",
@@ -76,7 +84,9 @@ __all__ = [
     "compare",
     "diff",
     "export",
+    "load",
     "open_comparison",
+    "open_load",
     "open_run",
     "prepare",
     "remove_runs",

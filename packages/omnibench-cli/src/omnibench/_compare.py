@@ -13,7 +13,7 @@ from omnibench_corpus import Encoding, ReferenceKind
 from omnibench_spec import COMPARISON_FILE, InputError, Limits, Match, write_document
 
 from ._compared import Compared
-from ._comparing.folder import REPORT_FILE, comparison_folder
+from ._comparing.folder import TURNS_FILE
 from ._comparing.passes import Passes
 from ._comparing.setups import Setup, folder_name, list_setups
 from ._events import Observer, unobserved
@@ -21,6 +21,7 @@ from ._inputs import EquivalentsSource, StrPath, TermsSource
 from ._report import report
 from ._run import Run
 from ._running.plan import Plan, make_plan
+from ._store.held_folder import REPORT_FILE, held_folder
 from ._target import open_target
 from .adapters._table import check_adapter
 
@@ -109,7 +110,7 @@ def compare(
     judge = functools.partial(scorer.compare, limits=limits, one_at_a_time=one_at_a_time)
     folder = Path(out)
     with (
-        comparison_folder(folder, resume=resume),
+        held_folder(folder, TURNS_FILE, resume=resume),
         open_target(
             target,
             observer,

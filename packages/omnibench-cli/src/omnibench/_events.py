@@ -1,10 +1,15 @@
-"""What the library tells an observer. A run's observer is called between samples, while the host waits."""
+"""What the library tells an observer. A run's observer is called between samples, while the host waits.
+
+Under load the host does not wait.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+
+from omnibench_spec import Level, Load
 
 
 class Preparing(Struct, frozen=True, kw_only=True):
@@ -61,13 +66,22 @@ class SetupFailed(Struct, frozen=True, kw_only=True):
     message: str
 
 
+class LevelStarted(Struct, frozen=True, kw_only=True):
+    """`load` starts a run under this load. `finished` are the levels so far."""
+
+    load: Load
+    finished: list[Level]
+
+
 class Notice(Struct, frozen=True, kw_only=True):
     """Something that the user should know, and that stops nothing."""
 
     message: str
 
 
-Event: TypeAlias = Preparing | Started | Progress | SampleFailed | RoundStarted | SetupFailed | Notice
+Event: TypeAlias = (
+    Preparing | Started | Progress | SampleFailed | RoundStarted | SetupFailed | LevelStarted | Notice
+)
 Observer: TypeAlias = Callable[[Event], object]
 
 

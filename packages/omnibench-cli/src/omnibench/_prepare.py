@@ -19,6 +19,8 @@ def prepare(
     language: str | None = None,
     limit: int | None = None,
     max_tokens: int | None = None,
+    prompt_words: int | None = None,
+    seed: int | None = None,
     match: Match | None = None,
     reference_kind: corpus.ReferenceKind | None = None,
     by: Sequence[str] = (),
@@ -48,6 +50,8 @@ def prepare(
             language=language,
             limit=limit,
             max_tokens=max_tokens,
+            prompt_words=prompt_words,
+            seed=seed,
             match=match,
             **word_lists,
             encoding=encoding,
@@ -55,6 +59,8 @@ def prepare(
         )
     if task is not None or source is not None:
         raise InputError("--from stands in place of a task and its --source. Give one or the other.")
+    if prompt_words is not None or seed is not None:
+        raise InputError("--prompt-words and --seed are for generated prompts, and not for --from.")
     if language is None:
         raise InputError("--from needs --language, such as --language en: scoring depends on it.")
     return corpus.prepare_from(

@@ -6,21 +6,22 @@ from pathlib import Path
 from typing import Unpack, cast
 
 from omnibench_scorer import ReferenceSet, in_processes
-from omnibench_spec import COMPARISON_FILE, InputError, Result
+from omnibench_spec import COMPARISON_FILE, LOAD_FILE, InputError, Result
 
 from ._clips import worst_clips
 from ._compared import Compared, open_comparison
 from ._events import Notice, Observer, unobserved
 from ._inputs import StrPath
+from ._loaded import Loaded, open_load
 from ._references import GivenReferences, ReferenceOptions
 from ._run import Run, RunSource, finder_for, open_run
 from ._updating import up_to_date
 from ._views.html.entries import NO_REFERENCES, make_entry
-from ._views.html.page import write_page
+from ._views.html.page import write_load_page, write_page
 
 
 def report(
-    runs: RunSource | Compared | Sequence[RunSource],
+    runs: RunSource | Compared | Loaded | Sequence[RunSource],
     *,
     out: StrPath,
     no_text: bool = False,
@@ -32,13 +33,16 @@ def report(
 ) -> Path:
     """Write one HTML page that compares runs and shows where each goes wrong. The first is the baseline.
 
-    `runs` may also be what `compare` gave, or its folder.
+    `runs` may also be what `compare` or `load` gave, or its folder.
     `no_text` leaves out every spoken or generated word. Words from a person's takes need `include_takes`.
     With `audio`, the worst clips play in the page.
     """
     if no_text and (include_takes or audio):
         raise InputError(f"Give --no-text or {'--audio' if audio else '--include-takes'}, not both.")
-    given = [runs] if isinstance(runs, Run | Result | Compared | str | os.PathLike) else list(runs)
+    given = [runs] if isinstance(runs, Run | Result | Compared | Loaded | str | os.PathLike) else list(runs)
+    if len(given) == 1 and (loaded := _load_test_in(given[0])):
+        write_load_page(Path(out), loaded.test, [run.result for run in loaded.runs])
+        return Path(out)
     compared = _comparison_in(given[0]) if len(given) == 1 else None
     opened = list(compared.runs.values()) if compared else [open_run(cast(RunSource, run)) for run in given]
     if not opened:
@@ -68,7 +72,13 @@ def report(
     return Path(out)
 
 
-def _comparison_in(source: RunSource | Compared) -> Compared | None:
+def _load_test_in(source: object) -> Loaded | None:
+    if isinstance(source, str | os.PathLike) and (Path(source) / LOAD_FILE).exists():
+        return open_load(source)
+    return source if isinstance(source, Loaded) else None
+
+
+def _comparison_in(source: object) -> Compared | None:
     if isinstance(source, str | os.PathLike) and (Path(source) / COMPARISON_FILE).exists():
         return open_comparison(source)
     return source if isinstance(source, Compared) else None

@@ -32,3 +32,9 @@ one_load = _options.together(
         help="Start calls at this rate, whatever the server does.",
     ),
 )
+prompt_words = click.option(
+    "--prompt-words",
+    type=int,
+    metavar="N",
+    help="The length of the prompts of textgen.load.en.v1.  [default: 150]",
+)

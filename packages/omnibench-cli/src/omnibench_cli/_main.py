@@ -15,6 +15,7 @@ from omnibench._views.text import plain
 COMMANDS = (
     "bench",
     "compare",
+    "load",
     "tasks",
     "prepare",
     "run",

@@ -29,6 +29,9 @@ class Request(Struct, frozen=True, kw_only=True):
     encoding: Encoding
     on_progress: OnProgress
     scratch: Callable[[], Path]
+    limit: int | None = None
+    prompt_words: int | None = None
+    seed: int | None = None
 
 
 class Listing(Struct, frozen=True, kw_only=True):

@@ -27,6 +27,8 @@ def prepare(
     language: str | None = None,
     limit: int | None = None,
     max_tokens: int | None = None,
+    prompt_words: int | None = None,
+    seed: int | None = None,
     match: Match | None = None,
     terms: Sequence[str] = (),
     equivalents: Equivalents = (),
@@ -39,12 +41,18 @@ def prepare(
     (default `en`). `limit` keeps that many samples, `terms` add to the vocabulary, and each group of
     `equivalents` holds spellings that count as equal. `max_tokens` is the limit of prompts that have none of their
     own, and `match` the way to match answers, which otherwise follows from them.
+    `prompt_words` and `seed` are for a task that generates its prompts.
     `out` is new, empty, or an earlier dataset from which nothing would be lost.
     """
     from ._destination import draft_folder
 
     entry = find_task(task)
-    for flag, value in ("--source", source), ("--language", language):
+    for flag, value in (
+        ("--source", source),
+        ("--language", language),
+        ("--prompt-words", prompt_words),
+        ("--seed", seed),
+    ):
         if value is not None and flag not in entry.flags:
             raise InputError(f"{task} takes no {flag}. Leave it out, or import your own data with --from.")
     with contextlib.ExitStack() as stack:
@@ -55,6 +63,9 @@ def prepare(
             encoding=encoding,
             on_progress=on_progress or no_progress,
             scratch=lambda: stack.enter_context(draft_folder(downloads_folder())),
+            limit=limit,
+            prompt_words=prompt_words,
+            seed=seed,
         )
         _check_request(request.source, Path(out), limit)
         return _finish(

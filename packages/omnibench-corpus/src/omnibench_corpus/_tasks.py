@@ -15,6 +15,7 @@ from ._sources import (
     fleurs,
     gsm8k,
     librispeech,
+    load_prompts,
     read_aloud,
     shared_prefix,
     takes,
@@ -125,6 +126,13 @@ _ENTRIES = (
         references="answer",
         summary="A fact to find in 250 to 32,000 tokens: figures by length",
         load=depth.list_depth,
+    ),
+    TaskEntry(
+        id=load_prompts.TASK,
+        references="none",
+        summary="Any number of distinct prompts (--limit), for runs under load",
+        load=load_prompts.list_load_prompts,
+        flags=("--prompt-words", "--seed"),
     ),
 )
 

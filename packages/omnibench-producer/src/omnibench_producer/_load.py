@@ -38,10 +38,17 @@ class LoadDriver:
     """
 
     def __init__(
-        self, loop: SampleLoop, clock: Clock, *, timeout_s: float | None, on_threads: bool, may_crash: bool
+        self,
+        loop: SampleLoop,
+        clock: Clock,
+        *,
+        timeout_s: float | None,
+        unseen_prompts: bool,
+        on_threads: bool,
+        may_crash: bool,
     ) -> None:
         self._loop, self._clock, self._timeout_s = loop, clock, timeout_s or math.inf
-        self._on_threads, self._may_crash = on_threads, may_crash
+        self._unseen_prompts, self._on_threads, self._may_crash = unseen_prompts, on_threads, may_crash
         self._threads = anyio.CapacityLimiter(math.inf)
         self._in_flight: dict[str, None] = {}
         self._last_started = ""
@@ -139,6 +146,9 @@ class LoadDriver:
             call.started_ns, call.elapsed_ns = asked_ns, self._clock() - asked_ns
 
     def _write(self, record: Outcome) -> None:
+        native = getattr(record, "backend_native", None)
+        if self._unseen_prompts and native and native.reused_tokens is None and native.cache_hit is None:
+            record = replace(record, backend_native=replace(native, cache_hit=False))
         self._loop.writer.record(record)
         if self._loop.on_sample:
             self._observers.submit(self._tell, self._loop.on_sample, record)

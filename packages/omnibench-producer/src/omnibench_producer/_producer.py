@@ -75,6 +75,8 @@ class RunOptions(TypedDict, total=False):
     """Or start this many calls a second, whatever the host does. Under load, other threads call the `on_` functions."""
     timeout_s: float | None
     """Under load, give up a call after this long."""
+    unseen_prompts: bool
+    """Under load, vouch that the host has never had these prompts. Where it is silent on reuse, `cache_hit` is False."""
 
 
 class Producer:
@@ -174,6 +176,7 @@ class Producer:
                     loop,
                     self._clock,
                     timeout_s=options.get("timeout_s"),
+                    unseen_prompts=options.get("unseen_prompts", False),
                     on_threads=not is_async(callee),
                     may_crash=self._location == "in_process",
                 )

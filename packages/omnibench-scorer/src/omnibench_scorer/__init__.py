@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ._comparing.verdict import FIGURE_TITLES
     from ._cores import in_processes
     from ._jiwer_transform import jiwer_transform
+    from ._load.capacity import LevelRun, load_size, load_test
     from ._load.limits import SloSource, checked_slo, limits_in
     from ._metrics.answer_matching import is_right
     from ._metrics.answers import is_past_context
@@ -48,6 +49,7 @@ else:
         "._comparing.verdict": "FIGURE_TITLES",
         "._cores": "in_processes",
         "._jiwer_transform": "jiwer_transform",
+        "._load.capacity": "LevelRun load_size load_test",
         "._load.limits": "SloSource checked_slo limits_in",
         "._metrics.answer_matching": "is_right",
         "._metrics.answers": "is_past_context",
@@ -79,6 +81,7 @@ __all__ = [
     "AlignedWord",
     "Confusion",
     "InputError",
+    "LevelRun",
     "MeanRate",
     "Pair",
     "ReferenceSet",
@@ -109,6 +112,8 @@ __all__ = [
     "is_right",
     "jiwer_transform",
     "limits_in",
+    "load_size",
+    "load_test",
     "mean_rates",
     "opening_tag",
     "pareto_front",

@@ -53,6 +53,7 @@ from ._generated.comparison_schema import (
     SetupFinding,
     TimeRatio,
 )
+from ._generated.load_schema import Level, LoadTest
 from ._generated.manifest_schema import AudioInput, Input, Manifest, Message, PromptInput, Source
 from ._generated.parity_report_schema import (
     AnswersDelta,
@@ -120,7 +121,15 @@ from ._locking import FileLock, is_locked
 from ._markup import Choice, Stretch, first_reading, has_markup, parse_markup
 from ._pair import Pair, Segment
 from ._prompts import check_prompt, prompt_input, prompt_text
-from ._results import COMPARISON_FILE, RESULT_FILE, read_comparison, read_parity_report, read_result
+from ._results import (
+    COMPARISON_FILE,
+    LOAD_FILE,
+    RESULT_FILE,
+    read_comparison,
+    read_load_test,
+    read_parity_report,
+    read_result,
+)
 from ._streams import CHUNKS_PER_S, spliced
 from ._validation import kind_of, load_schema, schema_validator, validate
 from ._version import SCHEMA_VERSION
@@ -133,6 +142,7 @@ __all__ = [
     "CHUNKS_PER_S",
     "COMPARISON_FILE",
     "EQUIVALENTS_FILE",
+    "LOAD_FILE",
     "MANIFEST_FILE",
     "MATCHES",
     "REFERENCES_FILE",
@@ -182,8 +192,10 @@ __all__ = [
     "IdentityDifference",
     "Input",
     "InputError",
+    "Level",
     "Limits",
     "Load",
+    "LoadTest",
     "Manifest",
     "Match",
     "Measured",
@@ -267,6 +279,7 @@ __all__ = [
     "prompt_text",
     "read_artifact",
     "read_comparison",
+    "read_load_test",
     "read_manifest",
     "read_parity_report",
     "read_pcm",

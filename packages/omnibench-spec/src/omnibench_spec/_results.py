@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ._decoding import PathOrBytes, decode_document, locate, read_document, read_whole, source_name
 from ._errors import InputError
 from ._generated.comparison_schema import Comparison
+from ._generated.load_schema import LoadTest
 from ._generated.parity_report_schema import ParityReport
 from ._generated.result_schema import Result
 from ._identity import identity_fault
@@ -15,6 +16,7 @@ from ._writing import without_samples
 
 RESULT_FILE = "result.json"
 COMPARISON_FILE = "comparison.json"
+LOAD_FILE = "load.json"
 PARITY_FILE = "parity-report.json"
 
 
@@ -55,3 +57,7 @@ def read_parity_report(source: PathOrBytes) -> ParityReport:
 
 def read_comparison(source: PathOrBytes) -> Comparison:
     return read_document(locate(source, COMPARISON_FILE), Comparison, "comparison")
+
+
+def read_load_test(source: PathOrBytes) -> LoadTest:
+    return read_document(locate(source, LOAD_FILE), LoadTest, "load test")

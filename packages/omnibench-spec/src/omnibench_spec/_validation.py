@@ -27,6 +27,7 @@ from ._dataset import (
 from ._decoding import DECODE_ERRORS, T, decoder, member, offset_of, read_lines, read_whole
 from ._errors import InputError, NewerVersionError
 from ._generated.comparison_schema import ComparedSetup
+from ._generated.load_schema import Level
 from ._generated.manifest_schema import AudioInput, Input, Manifest
 from ._generated.parity_report_schema import Divergence
 from ._generated.reference_schema import Reference
@@ -35,9 +36,11 @@ from ._generated.run_artifact_schema import Record
 from ._prompts import check_prompt
 from ._results import (
     COMPARISON_FILE,
+    LOAD_FILE,
     PARITY_FILE,
     RESULT_FILE,
     read_comparison,
+    read_load_test,
     read_parity_report,
     read_result,
 )
@@ -85,6 +88,12 @@ _KINDS = {
         "divergences",
     ),
     "comparison": _Kind(rb'"most_accurate"\s*:', read_comparison, ComparedSetup, "setups"),
+    "load": _Kind(
+        rb'\A\s*\{\s*"(capacity|levels|slo)"|"levels"\s*:\s*\[\s*\{\s*"(answers|load)"',
+        read_load_test,
+        Level,
+        "levels",
+    ),
     "result": _Kind(rb'"(accuracy|scoring)"\s*:', read_result, ScoredSample, "samples"),
     "manifest": _Kind(rb'"(dataset|task)"\s*:', read_manifest, Input, "samples"),
 }
@@ -107,7 +116,15 @@ def validate(path: str | os.PathLike[str]) -> list[str]:
 
 
 def _folder_problems(folder: Path) -> Iterator[str]:
-    known = (MANIFEST_FILE, REFERENCES_FILE, ARTIFACT_FILE, RESULT_FILE, PARITY_FILE, COMPARISON_FILE)
+    known = (
+        MANIFEST_FILE,
+        REFERENCES_FILE,
+        ARTIFACT_FILE,
+        RESULT_FILE,
+        PARITY_FILE,
+        COMPARISON_FILE,
+        LOAD_FILE,
+    )
     names = [name for name in known if (folder / name).exists()]
     if not names:
         raise InputError(f"{folder} holds none of {', '.join(known)}. Check the path.")
@@ -165,7 +182,7 @@ def _check(path: Path) -> tuple[object, list[str]]:
     name = kind_of(path)
     if name is None:
         return None, [
-            f"{path}, line 1: not a manifest, references, run artifact, result, parity report or comparison."
+            f"{path}, line 1: not a manifest, references, run artifact, result, parity report, comparison or load test."
         ]
     try:
         return _KINDS[name].read(path), []

@@ -11,14 +11,21 @@ import msgspec
 
 from ._errors import InputError
 from ._generated.comparison_schema import Comparison
+from ._generated.load_schema import LoadTest
 from ._generated.manifest_schema import Manifest
 from ._generated.parity_report_schema import ParityReport
 from ._generated.result_schema import Result
 
-Document: TypeAlias = Manifest | Result | ParityReport | Comparison
+Document: TypeAlias = Manifest | Result | ParityReport | Comparison | LoadTest
 
 _ENCODER = msgspec.json.Encoder(order="sorted")
-_TELLTALE_FIELDS = {Manifest: b"source", Result: b"scoring", ParityReport: b"verdict", Comparison: b"setups"}
+_TELLTALE_FIELDS = {
+    Manifest: b"source",
+    Result: b"scoring",
+    ParityReport: b"verdict",
+    Comparison: b"setups",
+    LoadTest: b"levels",
+}
 _ONE_A_LINE = {"samples", "divergences"}
 
 

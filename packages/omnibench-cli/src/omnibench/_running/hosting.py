@@ -60,6 +60,7 @@ def run_options(plan: Plan, batcher: Batcher) -> RunOptions:
         shard=plan.shard,
         concurrency=plan.concurrency,
         rate=plan.rate,
+        unseen_prompts=plan.unseen_prompts,
         timeout_s=plan.timeout if plan.load else None,
         resume=plan.resume,
         retry_errors=plan.retry_errors,

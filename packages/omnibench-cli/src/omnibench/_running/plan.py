@@ -51,6 +51,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     shard: tuple[int, int] | None = None
     concurrency: int | None = None
     rate: float | None = None
+    unseen_prompts: bool = False
     resume: bool = False
     retry_errors: bool = False
     python: str | None = None

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .. import _options
+from .. import _load_options, _options
 from .._terminal import echo_field
 
 EXAMPLES = """\b
@@ -55,6 +55,10 @@ source_options = _options.together(
 @click.argument("task", required=False)
 @click.option("--out", type=_options.PATH, required=True, metavar="DIR", help="The dataset's folder.")
 @source_options
+@_load_options.prompt_words
+@click.option(
+    "--seed", type=int, metavar="N", help="Which prompts of textgen.load.en.v1 to make.  [default: 0]"
+)
 @_options.word_lists
 @_options.encoding
 @_options.as_json

@@ -59,7 +59,7 @@ def _shard(_: click.Context, parameter: click.Parameter, given: str | None) -> t
     return int(index), int(count)
 
 
-host_options = _options.together(
+model_options = _options.together(
     click.option("--model", metavar="M", help="The model's name or folder."),
     click.option("--backend", metavar="B", help="The engine's name, for a host that does not give one."),
     click.option(
@@ -85,16 +85,19 @@ host_options = _options.together(
         metavar="N",
         help="Unrecorded first calls.",
     ),
-    click.option("--all-cold", is_flag=True, help="Reset the cache before every sample."),
-    click.option("--stream", is_flag=True, help="Feed each clip in chunks of 100 ms, at the pace of speech."),
-    click.option(
-        "--fast-forward", is_flag=True, help="Stream without waiting for the audio. Not for servers."
-    ),
     click.option(
         "--timeout",
         type=click.FloatRange(min=0, min_open=True),
         metavar="SECONDS",
         help="When to give up on a sample.  [default: 600 plus ten times the longest clip]",
+    ),
+)
+host_options = _options.together(
+    model_options,
+    click.option("--all-cold", is_flag=True, help="Reset the cache before every sample."),
+    click.option("--stream", is_flag=True, help="Feed each clip in chunks of 100 ms, at the pace of speech."),
+    click.option(
+        "--fast-forward", is_flag=True, help="Stream without waiting for the audio. Not for servers."
     ),
     click.option("--resume", is_flag=True, help="Continue an unfinished run."),
     click.option("--retry-errors", is_flag=True, help="With --resume, run failed samples again."),

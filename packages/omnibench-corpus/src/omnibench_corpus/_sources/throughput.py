@@ -11,7 +11,7 @@ TASK = "textgen.throughput.en.v1"
 # Results group prompts by their characters. A prompt passes its target by less than one sentence, which
 # leaves it inside its group.
 _TARGET_CHARS = (320, 1400, 2900, 6500)
-_INSTRUCTION = (
+INSTRUCTION = (
     "\n\nWrite a long, detailed story of at least 800 words about these people and what they did next."
 )
 
@@ -39,7 +39,7 @@ _OPENINGS = (
 def list_throughput(request: Request) -> Listing:
     """The lengths take turns, so that a machine that heats up slows all of them alike."""
     prompts = [
-        Prompt(id=f"prompt-{number:02d}", prompt=filled_to(opening, chars - len(_INSTRUCTION)) + _INSTRUCTION)
+        Prompt(id=f"prompt-{number:02d}", prompt=filled_to(opening, chars - len(INSTRUCTION)) + INSTRUCTION)
         for number, (opening, chars) in enumerate(zip(_OPENINGS, itertools.cycle(_TARGET_CHARS)), 1)
     ]
     task = generation_task(TASK, "en", shared_prefix=False, max_tokens=128)

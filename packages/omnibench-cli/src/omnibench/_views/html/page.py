@@ -9,10 +9,10 @@ import jinja2
 from markupsafe import Markup
 
 from omnibench_scorer import is_past_context
-from omnibench_spec import Comparison, Result, ScoredSample, whole_file
+from omnibench_spec import Comparison, LoadTest, Result, ScoredSample, whole_file
 
 from ... import __version__
-from .. import beyond_words, figures, standings
+from .. import beyond_words, figures, levels, standings
 from .. import comparison as comparing
 from ..lengths import length_table
 from ..means import mean_tables
@@ -23,6 +23,7 @@ from . import charts
 from .answer import answer
 from .comparison import group_entries
 from .entries import Entry
+from .load_charts import load_charts
 from .samples import Clip, sample_table
 from .timeline import timeline
 
@@ -40,13 +41,35 @@ def write_page(
     clips: Mapping[int, Mapping[str, Clip]],
 ) -> None:
     """Write the report. It replaces an earlier report, and no other file. `clips` are by entry, then by sample."""
-    with whole_file(out, replaces=_OPENING) as file:
-        file.write(_OPENING + _render(entries, comparison, clips).encode())
+    groups = group_entries(entries, comparison)
+    room = max(_SAMPLE_BYTES - _RESULT_BYTES * len(entries), _RESULT_BYTES) // len(groups)
+    tables = [
+        sample_table(
+            group.entries,
+            room,
+            {name: clip for e in group.entries for name, clip in clips.get(e.number, {}).items()},
+        )
+        for group in groups
+    ]
+    _write(
+        out,
+        "page.html",
+        [entry.result for entry in entries],
+        entries=entries,
+        groups=groups,
+        answers=[answer(group.entries, comparison) for group in groups],
+        tables=tables,
+        means=list(mean_tables((e.result for e in entries), words=all(e.words for e in entries))),
+        comparison=comparison,
+    )
 
 
-def _render(
-    entries: Sequence[Entry], comparison: Comparison | None, clips: Mapping[int, Mapping[str, Clip]]
-) -> str:
+def write_load_page(out: Path, test: LoadTest, results: Sequence[Result]) -> None:
+    """As `write_page`, for a load test and the results of its levels. It shows no output."""
+    _write(out, "load.html", results, test=test, levels=levels, drawn=list(load_charts(test)))
+
+
+def _write(out: Path, template: str, results: Sequence[Result], **values: object) -> None:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -76,29 +99,17 @@ def _render(
         f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; img-src data:; "
         "media-src data:; base-uri 'none'; form-action 'none'"
     )
-    groups = group_entries(entries, comparison)
-    room = max(_SAMPLE_BYTES - _RESULT_BYTES * len(entries), _RESULT_BYTES) // len(groups)
-    tables = [
-        sample_table(
-            group.entries,
-            room,
-            {name: clip for e in group.entries for name, clip in clips.get(e.number, {}).items()},
-        )
-        for group in groups
-    ]
-    return environment.get_template("page.html").render(
-        entries=entries,
-        names=[entry.result.label or entry.result.identity.model.id for entry in entries],
-        groups=groups,
-        answers=[answer(group.entries, comparison) for group in groups],
-        tables=tables,
-        means=list(mean_tables((e.result for e in entries), words=all(e.words for e in entries))),
-        comparison=comparison,
+    page = environment.get_template(template).render(
+        results=results,
+        names=[result.label or result.identity.model.id for result in results],
         policy=Markup(policy),
         style=Markup(style),
         script=Markup(script),
         version=__version__,
+        **values,
     )
+    with whole_file(out, replaces=_OPENING) as file:
+        file.write(_OPENING + page.encode())
 
 
 def _visible(value: object) -> object:

@@ -1,0 +1,1 @@
+"""Running one set-up under several loads."""

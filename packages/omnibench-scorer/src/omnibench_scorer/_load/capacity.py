@@ -1,0 +1,122 @@
+"""`load.json`: several runs under load side by side, and the capacity that they show."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from omnibench_spec import (
+    SCHEMA_VERSION,
+    Finding,
+    InputError,
+    Level,
+    Load,
+    LoadTest,
+    Result,
+    ScoredSample,
+    Slo,
+)
+
+from .._comparing.differences import identity_differences
+from .._metrics.edits import word_edits
+from .._statistics import Z, paired_score
+
+
+class LevelRun(Struct, frozen=True, kw_only=True):
+    """A result under load. `folder` and `seed` are recorded as they are given."""
+
+    result: Result
+    folder: str
+    seed: int | None = None
+
+    @property
+    def load(self) -> Load:
+        if not (self.result.run_profile and self.result.run_profile.load):
+            raise InputError(f"{self.folder} is not a run under load.")
+        return self.result.run_profile.load
+
+
+def load_size(load: Load) -> float:
+    return load.concurrency or load.rate or 0
+
+
+def load_test(runs: Sequence[LevelRun], slo: Slo | None) -> LoadTest:
+    """The results must be of one set-up, and scored with `slo`. Their samples may differ."""
+    runs = sorted(runs, key=lambda run: load_size(run.load))
+    for run in runs:
+        _check_alike(runs[0], run, slo)
+    shared = [_shared_samples(runs[0], run) for run in runs]
+    levels = list(map(_level, runs, shared))
+    below_failure = itertools.takewhile(lambda level: level.figures.verdict != "failed", levels)
+    passed = [level.load for level in below_failure if level.figures.verdict == "passed"]
+    capacity = passed[-1] if passed else None
+    worse = [run.folder for run, pairs in zip(runs, shared, strict=True) if _is_worse(pairs)]
+    findings = [
+        Finding(code=code, message=text, sample_ids=[]) for code, text in _doubts(levels, capacity, worse)
+    ]
+    return LoadTest(
+        schema_version=SCHEMA_VERSION, slo=slo, capacity=capacity, levels=levels, findings=findings
+    )
+
+
+def _check_alike(first: LevelRun, other: LevelRun, slo: Slo | None) -> None:
+    sides = (
+        (r.identity, r.run_profile and replace(r.run_profile, load=None))
+        for r in (first.result, other.result)
+    )
+    differing = [d.path for d in identity_differences(*sides) if not d.path.startswith("dataset.")]
+    differing += ["the kind of load"] * (bool(first.load.rate) != bool(other.load.rate))
+    differing += ["slo"] * (other.result.load is None or other.result.load.slo != slo)
+    if differing:
+        raise InputError(
+            f"{other.folder} and {first.folder} are not levels of one set-up: they differ in {differing[0]}. "
+            "Keep the server and the flags the same, or choose another folder."
+        )
+
+
+def _shared_samples(lightest: LevelRun, run: LevelRun) -> list[tuple[ScoredSample, ScoredSample]]:
+    finished = {} if run is lightest else {s.id: s for s in lightest.result.samples if s.text is not None}
+    return [(finished[s.id], s) for s in run.result.samples if s.text is not None and s.id in finished]
+
+
+def _level(run: LevelRun, shared: Sequence[tuple[ScoredSample, ScoredSample]]) -> Level:
+    result = run.result
+    assert result.load
+    return Level(
+        load=run.load,
+        folder=run.folder,
+        identity_sha256=result.identity_sha256,
+        seed=run.seed,
+        counts=result.counts,
+        figures=result.load,
+        speed=result.speed,
+        wer=result.accuracy.wer.rate if result.accuracy else None,
+        answers=result.answers.accuracy if result.answers else None,
+        compared=len(shared),
+        changed=sum(before.text != after.text for before, after in shared),
+    )
+
+
+def _is_worse(shared: Sequence[tuple[ScoredSample, ScoredSample]]) -> bool:
+    def errors(sample: ScoredSample) -> float:
+        return word_edits(sample.edits) if sample.edits else float(sample.answered is False)
+
+    added = [errors(after) - errors(before) for before, after in shared]
+    return (paired_score(added, [after.speaker for _, after in shared]) or 0) > Z
+
+
+def _doubts(
+    levels: Sequence[Level], capacity: Load | None, worse: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    if worse:
+        yield (
+            "worse_under_load",
+            f"The outputs of {', '.join(worse[:20])} have more errors than those of {levels[0].folder}, beyond chance. "
+            "The capacity counts only time and failures. Read the differences with `omnibench diff --common`.",
+        )
+    if capacity:
+        above = [level.figures.verdict for level in levels if load_size(level.load) > load_size(capacity)]
+        if above[:1] != ["failed"]:
+            cause = "the next level was inconclusive" if above else "no higher level was run"
+            yield "capacity_is_a_floor", f"The server may take more than this capacity, since {cause}."
