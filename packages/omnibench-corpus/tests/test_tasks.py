@@ -28,7 +28,7 @@ print(*{{"numpy", "soundfile", "soxr", "pooch", "filelock", "platformdirs"}} & s
 
 
 def test_one_table_serves_both_modalities():
-    assert Counter(task.modality for task in TASKS.values()) == {"asr": 9, "textgen": 4}
+    assert Counter(task.modality for task in TASKS.values()) == {"asr": 9, "textgen": 5}
 
 
 @pytest.mark.parametrize(
