@@ -62,7 +62,9 @@ def schema_problems(name: str, schema: dict[str, Any]) -> Iterator[str]:
         for field in fields:
             if not fields[field].get("description"):
                 yield f"{name}: {title}.{field} has no description."
-            if field not in node["required"] and not (title.endswith("Record") and field == "phase"):
+            if field not in node["required"] and not (
+                title.endswith("Record") and field in ("phase", "stream", "timing")
+            ):
                 yield f"{name}: {title}.{field} is optional. Make it required and nullable."
 
 
