@@ -307,7 +307,9 @@ def _methods(host: object, manifest: Manifest, profile: RunProfile, awaits: bool
         mains = ["open_stream"]
     for name in [*mains, "reset_cache"] if is_text or profile.all_cold else mains:
         if not callable(getattr(host, name, None)):
-            advice = " A ready adapter has it only for a model with a chat template." if name == "chat" else ""
+            advice = (
+                " A ready adapter has it only for a model with a chat template." if name == "chat" else ""
+            )
             raise InputError(
                 f"{manifest.task.id} needs a host with a {name} method; {type(host).__name__} has none. "
                 f"Add {name}({', '.join(('self', *_ARGUMENTS.get(name, ())))}).{advice}"

@@ -1,6 +1,6 @@
 """A comparison for people: one table, the pick, and what to read with care."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from omnibench_spec import ComparedSetup, Comparison, Result
 
@@ -127,9 +127,13 @@ def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
     setups = [setup for setup in comparison.setups if setup.label in results]
     figures = compared_figures(list(results.values()))
 
-    def figure_columns(*wanted: Figure) -> dict[str, list[str]]:
+    cutting = {label for f in comparison.findings if f.code == "prompt_truncated" for label in f.labels}
+
+    def figure_columns(*wanted: Figure, blank: Collection[str] = ()) -> dict[str, list[str]]:
         return {
-            f.title: [_with_interval(f, results[s.label]) for s in setups] for f in wanted if f in figures
+            f.title: [UNKNOWN if s.label in blank else _with_interval(f, results[s.label]) for s in setups]
+            for f in wanted
+            if f in figures
         }
 
     def against_baseline(cell: Callable[[ComparedSetup], str | None]) -> list[str]:
@@ -141,9 +145,9 @@ def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
         "Quality": against_baseline(lambda setup: _verdict(setup, results[setup.label])),
         "Time": list(map(time_ratio, setups)),
         "Speed": against_baseline(lambda setup: setup.speed_verdict),
-        **figure_columns(
-            RTFX, FINAL, LATENCY, FIRST_TEXT, REVISIONS, TTFT, WARM_TTFT, DECODE, *TOKEN_TIMES, MEMORY, CPU
-        ),
+        **figure_columns(RTFX, FINAL, LATENCY, FIRST_TEXT, REVISIONS),
+        **figure_columns(TTFT, WARM_TTFT, DECODE, *TOKEN_TIMES, blank=cutting),
+        **figure_columns(MEMORY, CPU),
     }
     return Table(list(columns), list(zip(*columns.values(), strict=True)), indent=0)
 

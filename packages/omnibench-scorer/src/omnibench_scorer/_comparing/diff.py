@@ -99,8 +99,8 @@ def diff(
         reason += f" It fails the {'gates' if failing[1:] else 'gate'} {', '.join(failing)}."
     if cut or cut_before:
         counts = (("the baseline", len(cut_before)), ("the candidate", len(cut)))
-        sides = " and ".join(f"{side} cut {count:,}" for side, count in counts if count)
-        reason += f" Of the prompts, {sides} short; those are left out of speed."
+        sides = " and ".join(f"{count:,} of {side}'s" for side, count in counts if count)
+        reason += f" Prompts that were cut short are left out of speed: {sides}."
     if not same_load:
         reason += " The two ran under different loads, so their speeds are not compared."
     tags = tag_changes(old, new, speakers)
