@@ -21,6 +21,21 @@ _LEAST_COMPOUND = 10  # letters. A shorter word may be made of number words by c
 _Ruleset = tuple[RbnfEngine, str]
 
 
+class _Engine(RbnfEngine):
+    """Remembers the parts of numbers, which the library would work out again for each."""
+
+    def __init__(self, language: str) -> None:
+        super().__init__(language)
+        self.rulesets = RbnfEngine.for_language(language).rulesets
+        spell = super().iter_format_number
+        self._spell = lru_cache(maxsize=100_000, typed=True)(lambda *given: ["".join(spell(*given))])
+
+    def iter_format_number(
+        self, number: float | str | Decimal, ruleset_name: str, radix: int | None = None, tolerance: float = 0
+    ) -> list[str]:
+        return self._spell(number, ruleset_name)
+
+
 class NumberWords:
     """The number words of one language, in all its regions and inflections. `letters_of` normalizes a text."""
 
@@ -29,7 +44,7 @@ class NumberWords:
         self._rulesets: dict[FormatPurpose, list[_Ruleset]] = {purpose: [] for purpose in FormatPurpose}
         for name in RbnfEngine.get_supported_languages():
             if primary_language(name) == language:
-                self._add_rulesets(RbnfEngine.for_language(name))
+                self._add_rulesets(_Engine(name))
         self._variants = [
             (re.compile(pattern), replacement) for pattern, replacement in usage.number_variants
         ]

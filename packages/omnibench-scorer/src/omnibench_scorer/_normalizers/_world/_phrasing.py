@@ -79,11 +79,14 @@ class Phraser:
             yield from self._of_short_form(words, at)
             return
         following = self.letters(words[at + 1]) if at + 1 < len(words) else ""
-        if isinstance(word, Dotted | Suffixed) and _is_whole(word):
+        is_whole = _is_whole(word)
+        if is_whole and isinstance(word, Dotted | Suffixed):
             yield from self._of_ordinal(word, following, at)
+        if is_whole:
+            yield at, at + 1, [int(word)]
         for slots in self._amounts(word):
             yield at, at + 1, slots
-        if _is_whole(word):
+        if is_whole:
             yield from self._of_number_in_word(words, at, following)
             yield from self._of_date(words, at)
         elif ":" in word or isinstance(word, Dotted):
@@ -95,10 +98,10 @@ class Phraser:
                 yield from self._of_price(number, f"{following}$", at, at + 3)
 
     def _ways_to_say(self, number: str) -> Iterator[list[Slot]]:
+        """Those beside the plain name of a whole number."""
         if number.startswith("-"):
             yield from ([self._minus, *slots] for slots in self._written_or_said(number[1:]))
         elif _is_whole(number):
-            yield [int(number)]
             yield from self._in_scales(int(number))
             if len(number) > 2:
                 yield self._digit_by_digit(number)
@@ -112,7 +115,7 @@ class Phraser:
                     yield [tuple(self.numbers.decimals(number))]
 
     def _written_or_said(self, number: str) -> Iterator[list[Slot]]:
-        yield [(self.letters(number),)]
+        yield [int(number) if _is_whole(number) else (self.letters(number),)]
         yield from self._amounts(number)
 
     def _digit_by_digit(self, digits: str) -> list[Slot]:

@@ -43,9 +43,9 @@ class WorldNormalizer:
         self._unspaced = language in UNSPACED_LANGUAGES
         self._simplify = None
         if language in ("zh", "yue"):
-            from ._chinese import Simplifier
+            from ._chinese import simplifier
 
-            self._simplify = Simplifier().simplify
+            self._simplify = simplifier()
         self._find_words = re.compile(_WORD).finditer
         self._needs_splitting = re.compile(f"[0-9{CONTEXTUAL}]").search
         self._has_digit = re.compile(r"\d").search
