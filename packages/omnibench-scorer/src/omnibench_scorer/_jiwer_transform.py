@@ -13,7 +13,7 @@ def jiwer_transform(
 ) -> "jiwer.Compose":
     """A `reference_transform` and `hypothesis_transform` for `jiwer.wer`, or with `characters` for `jiwer.cer`.
 
-    A transform sees one text at a time, so it cannot forgive a difference of spacing between two.
+    A transform sees one text at a time, so it cannot forgive spacing, nor match digits with words outside English.
     """
     import jiwer
 

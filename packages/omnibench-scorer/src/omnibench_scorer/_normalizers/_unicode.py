@@ -28,6 +28,7 @@ _UNSPACED_CLASS = "".join(f"{chr(first)}-{chr(last)}" for first, last in _UNSPAC
 _RANGE_EDGES = [edge for first, last in _UNSPACED_RANGES for edge in (first, last + 1)]
 
 _SHORT_TEXT_CHARS = 1000
+_may_be_unspaced = re.compile(r"[^\x00-\u0e00]").search
 
 
 def is_unspaced(character: str) -> bool:
@@ -45,7 +46,7 @@ def split_unspaced(text: str) -> list[str]:
 def join_spaced(words: list[str]) -> str:
     """The words with a space between them, but none beside a character of an unspaced script."""
     text = " ".join(words)
-    if text.isascii() or not re.search(r"[^\x00-\u0e00]", text):
+    if text.isascii() or not _may_be_unspaced(text):
         return text
     return re.sub(f" (?:(?=[{_UNSPACED_CLASS}])|(?<=[{_UNSPACED_CLASS}] ))", "", text)
 

@@ -10,4 +10,4 @@ class Suffixed(str):
 
 
 class Paused(str):
-    """A word before a comma or the like, where a spoken number ends: `fünf, zehn` is not 15."""
+    """A word before punctuation, where a spoken number ends: `fünf, zehn` is not 15."""

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 
 from unicode_rbnf import FormatPurpose, RbnfEngine
 from unicode_rbnf.engine import RbnfError
 
 from .._languages import primary_language
+from .._memo import Memo
 from ._usage import Usage
 
 MAX_DIGITS = 15  # the library finds a rule by a float
@@ -16,6 +18,9 @@ _YEARS = range(1000, 3000)
 _POWERS = [10**power for power in range(2, 13)]
 # Any number is said with the words of these.
 _BASIC_NUMBERS = [*range(100), *range(200, 1000, 100), *range(2000, 10_000, 1000), *_POWERS, 2 * 10**6]
+_OTHER_BEGINNINGS = [*range(101, 120), *range(120, 200, 10), 1001, 1100, 1984]
+_BASIC_ORDINALS = [*range(21), *range(30, 100, 10), *range(100, 1001, 100)]
+_BEGINNING = 4  # letters
 _LEAST_COMPOUND = 10  # letters. A shorter word may be made of number words by chance.
 
 _Ruleset = tuple[RbnfEngine, str]
@@ -40,7 +45,10 @@ class NumberWords:
     """The number words of one language, in all its regions and inflections. `letters_of` normalizes a text."""
 
     def __init__(self, language: str, usage: Usage, letters_of: Callable[[str], str]) -> None:
-        self._letters_of, self._not_numbers = letters_of, set(map(letters_of, usage.not_numbers))
+        self._letters_of, self._not_numbers = (
+            Memo(letters_of).__getitem__,
+            set(map(letters_of, usage.not_numbers)),
+        )
         self._rulesets: dict[FormatPurpose, list[_Ruleset]] = {purpose: [] for purpose in FormatPurpose}
         for name in RbnfEngine.get_supported_languages():
             if primary_language(name) == language:
@@ -64,8 +72,9 @@ class NumberWords:
         return {self._spell(Decimal(number), each) for each in self._rulesets[FormatPurpose.CARDINAL]} - {""}
 
     def may_begin(self, letters: str, at: int) -> bool:
-        """A quick test of whether a cardinal could begin here."""
-        return letters[at : at + 2] in self._beginnings or letters[at : at + 1] in self._beginnings
+        """A quick test of whether a number begins at this offset, even if the letters end before it does."""
+        start = letters[at : at + _BEGINNING]
+        return start in self._unfinished or not self._beginnings.isdisjoint(accumulate(start))
 
     def is_made_of_numbers(self, letters: str) -> bool:
         if letters in self._basic or len(letters) < _LEAST_COMPOUND:
@@ -105,10 +114,13 @@ class NumberWords:
 
     @cached_property
     def _beginnings(self) -> set[str]:
-        return {
-            form[:2]
-            for form in self._basic | {form for year in (1100, 1984) for form in self.cardinals(year)}
-        }
+        longer = (form for number in _OTHER_BEGINNINGS for form in self.cardinals(number))
+        ordinals = (form for number in _BASIC_ORDINALS for form in self.ordinals(number))
+        return {form[:_BEGINNING] for form in chain(self._basic, longer, ordinals)}
+
+    @cached_property
+    def _unfinished(self) -> set[str]:
+        return {start for beginning in self._beginnings for start in accumulate(beginning)}
 
     def _add_rulesets(self, engine: RbnfEngine) -> None:
         for name in sorted(engine.rulesets, key=lambda name: name != "spellout-numbering"):
@@ -149,4 +161,7 @@ class NumberWords:
             text = "".join(engine.iter_format_number(number, name))
         except (RbnfError, RecursionError):
             return ""
-        return "" if re.search(r"\d", text) else self._letters_of(text)
+        letters = "".join(
+            map(self._letters_of, text.replace("\xad", " ").split())
+        )  # a soft hyphen parts compounds
+        return "" if " " in letters else letters  # only digits have spaces around them

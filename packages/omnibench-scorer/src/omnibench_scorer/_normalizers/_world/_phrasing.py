@@ -23,6 +23,7 @@ Phrasing: TypeAlias = tuple[int, int, list[Slot]]
 """The written words from the first place to the second, as they may be said."""
 
 _MAX_SPELLED_DIGITS = 30
+_MAX_PREFIX = 2  # letters, as in Arabic and Hebrew
 _DECIMAL = re.compile(r"([0-9]+)(?:\.([0-9]+))?")
 _TIME = re.compile(r"([01]?[0-9]|2[0-4])[:.]([0-5][0-9])")
 
@@ -65,6 +66,12 @@ class Phraser:
     def is_read(self, word: str) -> bool:
         """Whether the word may have a phrasing."""
         return word in self._short_forms or bool(digits_as_written(word))
+
+    def may_say_number(self, word: str) -> bool:
+        """A quick test of whether the word may hold a number word, at its start or after a short prefix."""
+        letters = self.letters(word)
+        starts = range(min(len(letters) - 1, _MAX_PREFIX) + 1)
+        return letters in self._scales or any(self.numbers.may_begin(letters, at) for at in starts)
 
     def usual_reading(self, word: str) -> str:
         """The letters of the commonest way to say the word, or an empty string. A lone letter has too many."""

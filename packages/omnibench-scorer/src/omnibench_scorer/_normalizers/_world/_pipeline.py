@@ -51,6 +51,7 @@ class WorldNormalizer:
         self._has_digit = re.compile(r"\d").search
         self._part_phrases = re.compile(f"([^{SELF_FOLDING}]+)").split
         self._token = Memo(self._read_token).__getitem__
+        self._paused = Memo(Paused).__getitem__
         self.joins = ReadingRule(language, locale, usage, self.words)
 
     def words(self, text: str) -> list[str]:
@@ -65,19 +66,22 @@ class WorldNormalizer:
         parts = self._part_phrases(compose(text))
         words = list(parts[0])
         for index in range(1, len(parts), 2):
-            words += self._token(parts[index])
+            if between := self._token(parts[index]):
+                words += between
+            elif words and not parts[index].isspace() and not words[-1].isascii():
+                words[-1] = self._paused(words[-1])
             words += parts[index + 1]
         return words
 
     def characters(self, words: list[str]) -> str:
         return "".join(words) if self._unspaced else join_spaced(words)
 
-    def _read_token(self, token: str) -> list[str]:
+    def _read_token(self, token: str) -> tuple[str, ...]:
         folded = self._respell(self._fold(token))
         words = self._split(folded) if self._needs_splitting(folded) else folded.split()
-        if words and folded.endswith((",", PAUSE)) and type(words[-1]) is str:
+        if words and folded.endswith((",", ".", PAUSE)) and type(words[-1]) is str:
             words[-1] = Paused(words[-1])
-        return words
+        return tuple(words)
 
     def _split(self, folded: str) -> list[str]:
         if folded.count(".") > 1:

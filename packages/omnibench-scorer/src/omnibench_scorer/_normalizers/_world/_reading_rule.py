@@ -17,7 +17,7 @@ from ._marked import Paused
 from ._phrasing import Phraser, Slot
 from ._usage import Usage
 
-_REACH = 40  # how many words from its place in the alignment a reading may begin
+_REACH = 100  # how many words, or Thai characters, from its place in the alignment a reading may begin
 _LEAST_WITH_PAUSE = 1000  # `zweitausend, dreihundert` may be one number
 
 
@@ -30,6 +30,7 @@ class ReadingRule(JoinRule):
         super().__init__(language)
         self._make_phraser = partial(Phraser, language, locale, usage, words_of)
         self._is_read = Memo(lambda word: self._phraser.is_read(word)).__getitem__
+        self._may_say_number = Memo(lambda word: self._phraser.may_say_number(word)).__getitem__
 
     @cached_property
     def _phraser(self) -> Phraser:
@@ -57,6 +58,11 @@ class ReadingRule(JoinRule):
             matches += [Match(*spans[2:], *spans[:2]) for spans in self._read(found, theirs, expected, wrong)]
         return matches[:most]
 
+    def _letters_sought(self, word: str) -> str:
+        return (
+            " " if digits_as_written(word) else super()._letters_sought(word)
+        )  # only a reading matches digits
+
     def _spelling(self, word: str) -> str:
         return self._phraser.usual_reading(word) or super()._spelling(word)
 
@@ -67,6 +73,10 @@ class ReadingRule(JoinRule):
 
         A place comes with the one that is aligned with it. A reading begins at a word that is `wrong`.
         """
+        if not any(map(self._may_say_number, map(spoken.__getitem__, wrong))):
+            places = [place for place in places if not written[place[0]].isdigit()]
+        if not places:
+            return
         text = _SpokenText(spoken, self._phraser)
         for at, aligned in places:
             starts = [start for start in wrong if abs(start - aligned) <= _REACH]
