@@ -88,6 +88,24 @@ def test_a_term_survives_in_words_or_digits(term, ref, hyp, survived):
     assert (terms.total, terms.survived, terms.invented) == (1, survived, 0)
 
 
+@pytest.mark.parametrize(
+    ("language", "term", "hyp", "survived"),
+    [
+        ("fr", "5 mg", "prenez cinq milligrammes", 1),
+        ("fr", "5 mg", "prenez vingt-cinq milligrammes", 0),
+        ("fr", "5 mg", "à vingt, cinq milligrammes", 1),
+        ("es", "5 mg", "treinta y cinco miligramos", 0),
+        ("es", "5 mg", "ciento cinco miligramos", 0),
+        ("es", "sala 30", "sala treinta y cinco", 0),
+        ("zh", "5毫克", "服用五毫克", 1),
+        ("zh", "5毫克", "服用十五毫克", 0),
+    ],
+)
+def test_a_term_does_not_survive_inside_a_longer_number(language, term, hyp, survived):
+    terms = score_pairs([(term, hyp)], language=language, terms=[term]).accuracy.terms
+    assert (terms.total, terms.survived) == (1, survived)
+
+
 def test_terms_and_equivalents_hold_in_either_chinese_script():
     result = score_pairs(
         [("這個軟體很好", "这个软件很好")], language="zh", terms=["软体"], equivalents=[["軟體", "軟件"]]

@@ -51,6 +51,10 @@ class JoinRule:
         """Whether a normalized word is a number, in digits or in words."""
         return bool(self._digits_of(word))
 
+    def is_inside_number(self, words: list[str], gap: int) -> bool:
+        """Whether the words on both sides of `words[gap]`'s start say one number. Here a number is one word."""
+        return False
+
     def matches(self, expected: list[str], found: list[str], edits: Editops, most: int) -> list[Match]:
         """Matches for the words that `edits` counts as errors. The search stops once it has `most`.
 

@@ -65,4 +65,7 @@ class Normalizer:
 
     def phrase_finder(self) -> PhraseFinder:
         """An empty finder of phrases among normalized words, which forgives spacing as `respace` does."""
-        return PhraseFinder(self._joins.spelling if self._joins else str, Respacer(self._joins).respace)
+        respace = Respacer(self._joins).respace
+        if self._joins:
+            return PhraseFinder(self._joins.spelling, respace, self._joins.is_inside_number)
+        return PhraseFinder(str, respace)

@@ -32,12 +32,16 @@ class PhraseFinder:
     """Finds the phrases that were added to it.
 
     Words match a phrase if they have the same `spelling`, and `respace` then turns them into the phrase.
+    A phrase neither begins nor ends inside a spoken number.
     """
 
     def __init__(
-        self, spelling: Callable[[str], str], respace: Callable[[list[str], list[str]], list[str]]
+        self,
+        spelling: Callable[[str], str],
+        respace: Callable[[list[str], list[str]], list[str]],
+        is_inside_number: Callable[[list[str], int], bool] = lambda words, gap: False,
     ) -> None:
-        self._spelling, self._respace = spelling, respace
+        self._spelling, self._respace, self._is_inside_number = spelling, respace, is_inside_number
         self._phrases: dict[str, list[tuple[str, list[str]]]] = {}
         self._sorted: list[str] = []
         self._second_words = Memo(self._may_come_second).__getitem__
@@ -64,7 +68,9 @@ class PhraseFinder:
         covered_to: dict[str, int] = {}
         for start in starts:
             for occurrence in self._starting_at(start, words, spelled):
-                if occurrence.end > covered_to.get(occurrence.name, 0):
+                if occurrence.end > covered_to.get(occurrence.name, 0) and not (
+                    self._is_inside_number(words, start) or self._is_inside_number(words, occurrence.end)
+                ):
                     covered_to[occurrence.name] = occurrence.end
                     found.append(occurrence)
         return found

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, product
 
 from unicode_rbnf import FormatPurpose, RbnfEngine
 from unicode_rbnf.engine import RbnfError
@@ -85,6 +85,10 @@ class NumberWords:
                 ends.update(end for end in range(start + 2, start + 30) if letters[start:end] in self._basic)
         return len(letters) in ends
 
+    def are_one_number(self, start: str, end: str) -> bool:
+        """As `treinta y` and `cinco` are, and `cent` and `cinq`."""
+        return start + end in self._basic or (start in self._heads and end in self._basic)
+
     def is_surely_number(self, letters: str) -> bool:
         """A word for 1 is not, since it is often the article."""
         return self.is_made_of_numbers(letters) and letters not in {*self._not_numbers, *self.cardinals(1)}
@@ -111,6 +115,16 @@ class NumberWords:
     @cached_property
     def _basic(self) -> set[str]:
         return {form for number in _BASIC_NUMBERS for form in self.cardinals(number)}
+
+    @cached_property
+    def _heads(self) -> set[str]:
+        """Hundreds and thousands as they are said before a smaller number."""
+        return {
+            form.removesuffix(tail)
+            for head, rest in product([*range(100, 1001, 100), 2000], (7, 27))
+            for form, tail in product(self.cardinals(head + rest), self.cardinals(rest))
+            if form.endswith(tail)
+        }
 
     @cached_property
     def _beginnings(self) -> set[str]:

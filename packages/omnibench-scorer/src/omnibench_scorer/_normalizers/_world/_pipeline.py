@@ -51,7 +51,8 @@ class WorldNormalizer:
         self._has_digit = re.compile(r"\d").search
         self._part_phrases = re.compile(f"([^{SELF_FOLDING}]+)").split
         self._token = Memo(self._read_token).__getitem__
-        self._paused = Memo(Paused).__getitem__
+        self._is_punctuation = Memo[str, bool](lambda token: bool(self._fold(token).strip(" "))).__getitem__
+        self._paused = Memo[str, Paused](Paused).__getitem__
         self.joins = ReadingRule(language, locale, usage, self.words)
 
     def words(self, text: str) -> list[str]:
@@ -68,7 +69,7 @@ class WorldNormalizer:
         for index in range(1, len(parts), 2):
             if between := self._token(parts[index]):
                 words += between
-            elif words and not parts[index].isspace() and not words[-1].isascii():
+            elif words and self._is_punctuation(parts[index]) and not words[-1].isascii():
                 words[-1] = self._paused(words[-1])
             words += parts[index + 1]
         return words

@@ -6,7 +6,7 @@ Reading goes only from digits to words. So a word counts as a number only where 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
-from itertools import accumulate, count
+from itertools import accumulate, count, product
 
 from babel import Locale
 from rapidfuzz.distance import Editops
@@ -18,6 +18,7 @@ from ._phrasing import Phraser, Slot
 from ._usage import Usage
 
 _REACH = 100  # how many words, or Thai characters, from its place in the alignment a reading may begin
+_NUMBER_WORDS = 3  # on each side of a gap, enough to tell whether a number goes on
 _LEAST_WITH_PAUSE = 1000  # `zweitausend, dreihundert` may be one number
 
 
@@ -39,6 +40,18 @@ class ReadingRule(JoinRule):
     def is_number(self, word: str) -> bool:
         return bool(digits_as_written(word)) or self._phraser.numbers.is_surely_number(
             self._phraser.letters(word)
+        )
+
+    def is_inside_number(self, words: list[str], gap: int) -> bool:
+        before, after = words[max(0, gap - _NUMBER_WORDS) : gap], words[gap : gap + _NUMBER_WORDS]
+        if not before or type(before[-1]) is Paused:
+            return False
+        starts = [before[start:] for start in range(len(before))]
+        ends = [after[: end + 1] for end in range(len(after))]
+        return any(
+            self._phraser.numbers.are_one_number(*("".join(map(self.spelling, side)) for side in sides))
+            for sides in product(starts, ends)
+            if not all(any(map(digits_as_written, side)) for side in sides)  # `20 5` is two numbers
         )
 
     def matches(self, expected: list[str], found: list[str], edits: Editops, most: int) -> list[Match]:
