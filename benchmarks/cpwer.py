@@ -9,6 +9,7 @@ table times cpWER alone, and the second the two commands, of which ours also giv
 import itertools
 import json
 import random
+import string
 import sys
 import tempfile
 from pathlib import Path
@@ -40,11 +41,12 @@ def write_meeting(folder: Path, hours: float) -> list[Path]:
     """Words follow Zipf's law. About 15% of them come out wrong, and 3% of the turns go to another speaker."""
     rng, now = random.Random(0), 0.0
     weights = list(itertools.accumulate(1 / rank for rank in range(1, VOCABULARY + 1)))
+    vocabulary = ["".join(rng.choices(string.ascii_lowercase, k=rng.randint(3, 6))) for _ in weights]
     names = rng.sample(range(SPEAKERS), SPEAKERS)
     sides: dict[str, list[dict[str, object]]] = {"ref": [], "hyp": []}
 
     def words(count: int) -> list[str]:
-        return [f"w{rank}" for rank in rng.choices(range(VOCABULARY), cum_weights=weights, k=count)]
+        return rng.choices(vocabulary, cum_weights=weights, k=count)
 
     while now < 3600 * hours:
         said, speaker = words(rng.randint(3, 25)), rng.randrange(SPEAKERS)

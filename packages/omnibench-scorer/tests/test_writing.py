@@ -59,6 +59,7 @@ def bare(text):
         ("es", "¿Vienes, Sra. Ruiz? ¡Sí!", "Vienes, señora Ruiz? ¡Sí!", (4, 0, 1, 0)),
         ("zh", "你好，世界。好吗？", "你好,世界.好吗?", (3, 0, 0, 0)),
         ("zh", "苹果、梨，共3.5元。", "苹果，梨共，三点五元。", (1, 1, 1, 1)),
+        ("zh", "好……“是”！！", "好...是!", (2, 0, 0, 0)),
         ("zh", "有3，4个。", "有3 4个。", (1, 0, 1, 0)),
         ("ja", "はい、「そう」です。本当？", "はい，そうです。本当。", (2, 1, 0, 0)),
         ("ar", "نَعَمْ، السعر ٣٫٥؛ لماذا؟", "نعم, السعر 3.5 لماذا?", (2, 0, 1, 0)),
@@ -143,3 +144,9 @@ def test_losing_all_marks_or_capitals_is_neither_identical_nor_a_pass(gate, spoi
 def test_one_lost_comma_passes():
     report = diff(spoken([SENTENCE] * 20), spoken([SENTENCE.replace(",", "")] + [SENTENCE] * 19))
     assert (report.verdict, report.passed, len(report.divergences)) == ("within_margin", True, 1)
+
+
+def test_a_diff_says_when_the_references_cannot_judge_punctuation():
+    old, new = (spoken([output], ["yes we did"]) for output in ("Yes, we did.", "Yes we did"))
+    assert "no punctuation to judge" in diff(old, new).reason
+    assert diff(old, old).reason == "Every output matches."

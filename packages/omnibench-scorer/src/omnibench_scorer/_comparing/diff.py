@@ -95,6 +95,8 @@ def diff(
     reason = verdict.reason
     if verdict.name == "diverged" and not by_distance:
         reason += " --max-distance sets how far they may differ."
+    if verdict.name == "identical" and _punctuation_is_unjudged(old, new):
+        reason += " Some are written differently, but the references have no punctuation to judge them by."
     if failing:
         reason += f" It fails the {'gates' if failing[1:] else 'gate'} {', '.join(failing)}."
     if cut or cut_before:
@@ -143,6 +145,12 @@ def check_limits(
         if limit is not None and not (isinstance(limit, int | float) and 0 <= limit < math.inf):
             raise InputError(f"--{name} is {limit!r}. Give a number from 0 up.")
     check_gate_names(ignore)
+
+
+def _punctuation_is_unjudged(old: Result, new: Result) -> bool:
+    if not (old.accuracy and new.accuracy) or old.accuracy.punctuation or new.accuracy.punctuation:
+        return False
+    return any(before.text != after.text for before, after in zip(old.samples, new.samples, strict=True))
 
 
 def _side(whole: Result, compared: Result) -> Side:

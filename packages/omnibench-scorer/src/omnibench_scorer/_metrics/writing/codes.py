@@ -1,11 +1,12 @@
 """Texts as short strings, which compare far more quickly than lists of words."""
 
 import itertools
+import re
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein, MatchingBlock
 
-from ..._normalizers import Memo, drop_tags, primary_language
+from ..._normalizers import Memo, drop_tags, is_unspaced, primary_language
 from .tokens import MARKS, MAYBE_PERIOD, TokenSplitter, without_false_marks
 
 # A text is coded with three characters for each word or mark, so that a slice gives each view of it:
@@ -17,6 +18,7 @@ ANY_MARK = "*"
 GAP = " "
 """It is in no code, so it can part one from the next."""
 _MARK_CODES = {mark: chr(n) + 2 * ANY_MARK for n, mark in enumerate(MARKS + MAYBE_PERIOD)}
+_TWO_MARKS = re.compile(r"(?s)\*\*.\*\*")
 _FIRST_WORD_ID = ord(ANY_MARK) + 1
 _PERIOD, _MAYBE = _MARK_CODES["."][0], _MARK_CODES[MAYBE_PERIOD][0]
 # Beyond this many words the ids start afresh, so that the longest pair still finds a character for each of its own.
@@ -31,6 +33,7 @@ class Coder:
         self._splitter = TokenSplitter(primary_language(language))
         self._tokens = Memo(self._code_token)
         self._token = self._tokens.__getitem__
+        self._characters: Memo[int, str] = Memo(lambda point: self._code_alone(chr(point)))
         self._folded: dict[str, str] = {}
         self._written: dict[tuple[object, ...], str] = {}
 
@@ -42,18 +45,30 @@ class Coder:
 
     def forget_if_full(self) -> None:
         if len(self._written) > _MOST_WORDS:
-            for table in (self._tokens, self._folded, self._written):
+            for table in (self._tokens, self._characters, self._folded, self._written):
                 table.clear()
 
     def _code_token(self, token: str) -> str:
         if token.isascii() and token.isalpha():
             return self._code_word(token)
+        if (
+            len(token) > 1 and not token.isascii()
+        ):  # a phrase of Chinese is never seen again, but its characters are
+            code = token.translate(self._characters)
+            if GAP not in code and not _TWO_MARKS.search(code):
+                return code
         if (parts := self._splitter.parts(token)) != [token]:
             return "".join(map(self._token, parts))
         if token[:-1].isalpha() and token[-1] == ",":
             return self._token(token[:-1]) + _MARK_CODES[","]
         pieces = self._splitter.words_and_marks(token)
         return "".join([_MARK_CODES.get(piece) or self._code_word(piece) for piece in pieces])
+
+    def _code_alone(self, character: str) -> str:
+        """The code of a mark, a sign or an unspaced letter. `GAP` for what may be part of a longer word."""
+        parts = self._splitter.parts(character)
+        stands_alone = all(part in MARKS or is_unspaced(part[0]) for part in parts)
+        return self._token(character) if stands_alone else GAP
 
     def _code_word(self, word: str) -> str:
         folded = word.upper().casefold()  # by way of capitals, so that Turkish ı and I are one letter
