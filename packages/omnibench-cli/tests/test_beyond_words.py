@@ -44,3 +44,20 @@ def test_diff_shows_the_marks_that_were_lost(shell):
     shown = shell("diff old.json new.json", status=1).stdout
     assert "punctuation errors: 0.00% → 100.00%, worse" in shown and "[-Yes,-]" in shown
     shell("diff old.json new.json --ignore punctuation")
+
+
+def test_the_report_picks_by_punctuation_where_the_words_tie(tmp_path):
+    runs = [
+        omnibench.wer([("Yes, we did.", text)] * 10, language="en", label=label)
+        for label, text in (("bare", "Yes we did"), ("full", "Yes, we did."))
+    ]
+    page = omnibench.report(runs, out=tmp_path / "report.html").read_text()
+    assert "Pick full for quality: it ties with bare in WER, and is better in punctuation errors." in page
+
+
+def test_the_report_gives_the_mean_over_sets(tmp_path):
+    runs = [
+        omnibench.wer([(ref, "go on")], language="en", label="tiny") for ref in ("go on", "go on then sam")
+    ]
+    page = omnibench.report(runs, out=tmp_path / "report.html").read_text()
+    assert "Mean over 2 sets" in page and "<b>25.00%</b>" in page

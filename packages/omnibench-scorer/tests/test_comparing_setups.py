@@ -100,3 +100,12 @@ def test_identical_set_ups_are_level_on_a_drifting_machine(setup):
             sides.append(setup(label, [t * starts[n % 6] * rng.gauss(1, 0.05) for n, t in enumerate(speeds)]))
         verdicts.append(compared(*sides).setups[1].speed_verdict)
     assert verdicts.count("level") / len(verdicts) >= 0.92
+
+
+def test_of_two_with_the_same_words_the_one_without_punctuation_is_not_picked(scripted):
+    def make(label, text, latency_s):
+        rows = [{"ref": "Yes, we did.", "text": text, "latency_s": latency_s}] * 12
+        return SetupRuns(label=label, folder=label, results={0: score(*scripted(rows))})
+
+    found = compared(make("bare", "Yes we did", 1), make("full", "Yes, we did.", 2))
+    assert found.most_accurate == found.pick == "full"

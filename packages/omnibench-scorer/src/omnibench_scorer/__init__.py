@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ._comparing.diff import check_limits, diff
     from ._comparing.explaining import error_sources, sample_causes, sample_errors, telling_samples
     from ._comparing.means import MeanRate, mean_rates
-    from ._comparing.ranking import pareto_front, worst_samples
+    from ._comparing.ranking import pareto_front, tie_breakers, worst_samples
     from ._comparing.rounds import Turn
     from ._comparing.setups import PASSES_BY_LOOK, SetupRuns, compare, unsettled
     from ._comparing.verdict import FIGURE_TITLES
@@ -43,7 +43,7 @@ else:
         "._comparing.diff": "check_limits diff",
         "._comparing.explaining": "error_sources sample_causes sample_errors telling_samples",
         "._comparing.means": "MeanRate mean_rates",
-        "._comparing.ranking": "pareto_front worst_samples",
+        "._comparing.ranking": "pareto_front tie_breakers worst_samples",
         "._comparing.rounds": "Turn",
         "._comparing.setups": "PASSES_BY_LOOK SetupRuns compare unsettled",
         "._comparing.verdict": "FIGURE_TITLES",
@@ -127,6 +127,7 @@ __all__ = [
     "telling_samples",
     "terms_in",
     "text_steps",
+    "tie_breakers",
     "unsettled",
     "unshared_conditions",
     "word_edits",

@@ -8,6 +8,7 @@ from .figures import UNKNOWN, counted, machine_name, number, percent, percent_ra
 from .lines import Field, Line, Table
 from .standings import (
     ANSWERS,
+    BEYOND_WORDS,
     CPU,
     DECODE,
     DISTANCE,
@@ -141,7 +142,7 @@ def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
 
     columns = {
         "Set-up": [setup.label for setup in setups],
-        **figure_columns(WER, DISTANCE, ANSWERS),
+        **figure_columns(WER, *BEYOND_WORDS, DISTANCE, ANSWERS),
         "Quality": against_baseline(lambda setup: _verdict(setup, results[setup.label])),
         "Time": list(map(time_ratio, setups)),
         "Speed": against_baseline(lambda setup: setup.speed_verdict),

@@ -30,3 +30,10 @@ def worst_samples(result: Result, most: int = 10) -> list[tuple[ScoredSample, in
         if sample.text is not None and sample.edits and (count := word_edits(sample.edits))
     )
     return [(result.samples[place], -count) for count, _, place in heapq.nsmallest(most, flawed)]
+
+
+def tie_breakers(result: Result) -> list[float]:
+    """What orders results of equal WER: cpWER, punctuation and casing. Less is better, and unmeasured is last."""
+    accuracy = result.accuracy
+    blocks = (accuracy.speaker_attributed, accuracy.punctuation, accuracy.casing) if accuracy else ()
+    return [math.inf if block is None or block.rate is None else block.rate for block in blocks]

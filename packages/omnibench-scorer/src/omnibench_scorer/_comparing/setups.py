@@ -23,7 +23,7 @@ from .._metrics.answers import count_answers
 from .._metrics.cache import reused_prefix
 from .._metrics.cut_prompts import cut_in
 from .diff import diff
-from .ranking import pareto_front
+from .ranking import pareto_front, tie_breakers
 from .rounds import Turn, time_ratios
 from .speed_ratios import UNSTEADY
 
@@ -69,7 +69,9 @@ def compare(
     """The first set-up that finished is the baseline."""
     finished = [setup for setup in setups if setup.failure is None]
     baseline = next(iter(finished), None)
-    best = min(finished, key=lambda setup: _quality_cost(setup.results[0]), default=None)
+    best = min(
+        finished, key=lambda s: (_quality_cost(s.results[0]), tie_breakers(s.results[0])), default=None
+    )
     unverified = [setup.label for setup in finished if _cold_is_unverified(setup, setups)]
     cutting = [s.label for s in finished if any(cut_in(s.results[0], other.results[0]) for other in finished)]
     looks = 1 if limits.max_slowdown is None else len(PASSES_BY_LOOK)

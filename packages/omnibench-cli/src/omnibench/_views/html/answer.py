@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from omnibench_scorer import FIGURE_TITLES, diff, error_sources
+from omnibench_scorer import FIGURE_TITLES, diff, error_sources, tie_breakers
 from omnibench_spec import Comparison, Result
 
 from ..comparison import conclusions
@@ -24,7 +24,7 @@ def answer(entries: Sequence[Entry], comparison: Comparison | None) -> str:
     quality = next((f for f in _LEADS if ranked and all(f.value(e.result) is not None for e in ranked)), None)
     names = _names(entries)
     if quality:
-        ranked.sort(key=lambda entry: quality.cost(entry.result))
+        ranked.sort(key=lambda entry: (quality.cost(entry.result), tie_breakers(entry.result)))
     sentences: list[str] = []
     if comparison:
         sentences += [f"Pick {field.text}" for field in conclusions(comparison) if field.label == "Pick"]
@@ -71,6 +71,9 @@ def _choice(ranked: Sequence[Entry], quality: Figure | None, names: dict[int, st
         return f"{name} has {lead}."
     if flaws := [_FLAWS.get(gate.name, "failed samples") for gate in report.gates if not gate.passed]:
         return f"There is no clear pick: {name} has {lead}, but is worse in {' and '.join(flaws)}."
+    if not unbeaten and quality.value(best.result) == quality.value(rival.result):
+        gains = [FIGURE_TITLES[each.figure] for each in report.quality or () if each.outcome == "better"]
+        return f"Pick {name} for quality: it ties with {names[rival.number]} in WER, and is better in {' and '.join(gains)}."
     if unbeaten:
         return f"There is no clear pick: {name} has {lead}, but these samples cannot tell that from chance."
     return f"Pick {name} for quality: it has {lead}, and the gap is beyond chance."
