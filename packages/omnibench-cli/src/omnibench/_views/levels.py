@@ -9,12 +9,18 @@ from .figures import UNKNOWN, backend_name, machine_name, model_name, number, pe
 from .lines import Field, Line, Table
 from .load import TONES, load_name, slo_text, throughput_text
 
-TIMES = {"ttft": "TTFT", "tpot": "TPOT", "latency": "Latency"}
+TIMES = {
+    "ttft": "TTFT",
+    "tpot": "TPOT",
+    "latency": "Latency",
+    "final": "Final text",
+    "first_text": "First text",
+}
 """The title of each time that a limit can name."""
 
 
 def times_of(level: Level, name: str) -> Percentiles | None:
-    times: Percentiles | None = getattr(level.speed, f"{name}_s", None)
+    times: Percentiles | None = getattr(level.streaming or level.speed, f"{name}_s", None)
     return times
 
 
@@ -35,6 +41,9 @@ _COLUMNS: dict[str, Callable[[Level], str]] = {
     "TPOT p99": _time("tpot", "p99"),
     "Latency p50": _time("latency", "p50"),
     "Latency p99": _time("latency", "p99"),
+    "Final p50": _time("final", "p50"),
+    "Final p99": _time("final", "p99"),
+    "First text p99": _time("first_text", "p99"),
     "WER": lambda level: percent(level.wer),
     "Answers": lambda level: percent(level.answers, 1),
     "Changed": lambda level: f"{level.changed:,} of {level.compared:,}" if level.compared else UNKNOWN,

@@ -91,6 +91,7 @@ def _level(run: LevelRun, shared: Sequence[tuple[ScoredSample, ScoredSample]]) -
         counts=result.counts,
         figures=result.load,
         speed=result.speed,
+        streaming=result.streaming,
         wer=result.accuracy.wer.rate if result.accuracy else None,
         answers=result.answers.accuracy if result.answers else None,
         compared=len(shared),

@@ -23,6 +23,7 @@ class Level(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     counts: result_schema.Counts
     figures: result_schema.UnderLoad
     speed: result_schema.Speed | None
+    streaming: result_schema.Streaming | None
     wer: Annotated[float, Meta(ge=0.0)] | None
     answers: Annotated[float, Meta(ge=0.0, le=1.0)] | None
     compared: Annotated[int, Meta(ge=0)]
