@@ -109,6 +109,19 @@ def test_a_hosts_stages_may_cover_the_whole_clip(scored):
     assert "decode 400 ms" in repr(run)
 
 
+def test_shards_give_the_figures_of_the_whole_run(scored, scratch):
+    whole, host = scored(Scripted(FLICKERING), clips=3), Scripted(FLICKERING)
+    producer = Producer(model=Model(id="m"), backend=Backend(name="b", device="cpu"), clock=lambda: host.now)
+    for index in (1, 2):
+        producer.run("dataset3", host, f"{index}.jsonl", fast_forward=True, shard=(index, 2))
+    assert (
+        omnibench.score(["1.jsonl", "2.jsonl"], dataset="dataset3").result.streaming == whole.result.streaming
+    )
+    producer.run("dataset3", host, "whole-clips.jsonl", shard=(2, 2))
+    with pytest.raises(InputError, match=r"run_profile\.stream"):
+        omnibench.score(["1.jsonl", "whole-clips.jsonl"], dataset="dataset3")
+
+
 def test_splices_that_do_not_fit_are_refused(scored, scratch):
     scored(Scripted(STEADY))
     (damaged := scratch / "damaged.jsonl").write_text(

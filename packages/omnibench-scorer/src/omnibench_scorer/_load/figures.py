@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from omnibench_spec import Finding, Load, Percentiles, ScoredSample, Slo, UnderLoad
+from omnibench_spec import CHUNKS_PER_S, Finding, Load, Percentiles, ScoredSample, Slo, UnderLoad
 
 from .._metrics.cache import may_be_cached, ttft_s
 from .._statistics import median, percentiles, ratio
@@ -38,7 +38,13 @@ def load_block(
     }
     findings = [Finding(code=code, message=text, sample_ids=[]) for code, text in doubts.items() if text]
     slack_s = _LAGS_IN_A_CALL * lag.p99 if lag and doubts["client_overloaded"] else 0
-    verdict, reason = _verdict(samples, total, steady, slo, findings, slack_s) if slo else (None, None)
+    # A stream's audio sets its pace. A client that is late by less than a chunk makes the load no lighter.
+    kept_pace = any(sample.stream for sample in samples) and lag and lag.p99 < 1 / CHUNKS_PER_S
+    excused = (
+        "client_overloaded" if kept_pace and not _client_overload(samples, load, None, in_flight) else None
+    )
+    obstacles = [finding for finding in findings if finding.code != excused]
+    verdict, reason = _verdict(samples, total, steady, slo, obstacles, slack_s) if slo else (None, None)
     if verdict == "passed" and cut:
         verdict, reason = "inconclusive", f"The engine cut {cut:,} of {total:,} prompts short."
     met = [meets(sample, slo) if slo else None for sample in samples]
