@@ -34,17 +34,31 @@ def cut_in(result: Result, other: Result) -> set[str]:
     """The cut prompts that `result` shows by itself, or beside a run of the same samples with the same tokenizer."""
     known = recorded_cuts(result)
     ours, theirs = _counts(result.samples), _counts(other.samples)
-    surplus = {name: theirs[name] - count for name, count in ours.items() if name in theirs}
-    top = max(ours.values(), default=0)
-    at_top = {name: more for name, more in surplus.items() if ours[name] == top}
-    # One tokenizer under two chat templates gives counts that differ by a constant.
-    constants = {more for name, more in surplus.items() if name not in at_top}
-    same_model = result.identity.model.id == other.identity.model.id
-    if len(constants) > 1 or len(at_top) < (1 if same_model else 2):
+    pairs = {name: (count, theirs[name]) for name, count in ours.items() if name in theirs}
+    if not pairs:
         return known
+    same_model = result.identity.model.id == other.identity.model.id
+    known |= _stopped_at_a_limit(pairs, same_model)
+    # One tokenizer under two chat templates gives counts that differ by a constant.
+    shortest = min(pairs.values(), key=sum)
+    constant = shortest[1] - shortest[0]
+    agreeing = {count for count, theirs in pairs.values() if theirs - count == constant}
+    if known or (same_model and len(agreeing) > 1):
+        known |= {
+            name for name, (count, theirs) in pairs.items() if count + constant < 0.9 * theirs - _LEAST_LIMIT
+        }
+    return known
+
+
+def _stopped_at_a_limit(pairs: Mapping[str, tuple[int, int]], same_model: bool) -> set[str]:
+    """Those with our highest count, if theirs go on rising where all lower ones differ by one constant."""
+    top = max(count for count, _ in pairs.values())
+    at_top = {name: theirs - count for name, (count, theirs) in pairs.items() if count == top}
+    constants = {theirs - count for count, theirs in pairs.values() if count < top}
+    if len(constants) > 1 or len(at_top) < (1 if same_model else 2):
+        return set()
     allowed = min(constants or at_top.values()) + top * (0.02 if same_model else 0.25)
-    beyond = {name for name, more in at_top.items() if more > max(allowed, _LEAST_LIMIT)}
-    return known.union(at_top if beyond else ())
+    return set(at_top) if max(at_top.values()) > max(allowed, _LEAST_LIMIT) else set()
 
 
 def recorded_cuts(result: Result) -> set[str]:
