@@ -34,6 +34,7 @@ _CONNECT_TIMEOUT_S = 10
 _CANNOT_CONNECT = "Cannot connect to the server. Start it, or check the url."
 _KEEP_OPEN_S = 300
 _STREAM_END_S = 0.05
+_READ_BYTES = 2**16
 _LARGE_UPLOAD_BYTES = 2**20
 
 
@@ -227,7 +228,10 @@ def tls_context() -> ssl.SSLContext:
 async def _timed_pieces(response: aiohttp.ClientResponse, sent_at: float) -> list[tuple[float, bytes]]:
     """Nothing is parsed here, so that parsing delays no reading of the clock."""
     pieces, size, tail = [], 0, b"\n"
-    _acknowledge_at_once(response)
+    if transport := response.connection and response.connection.transport:
+        _acknowledge_at_once(transport)
+        if hasattr(transport, "max_size"):  # asyncio's own makes glibc map new memory for every token
+            transport.max_size = _READ_BYTES
     async for piece in response.content.iter_any():
         pieces.append((time.perf_counter() - sent_at, piece))
         size += max(len(piece), 64)  # even a single byte takes memory
@@ -243,10 +247,9 @@ async def _timed_pieces(response: aiohttp.ClientResponse, sent_at: float) -> lis
     return pieces
 
 
-def _acknowledge_at_once(response: aiohttp.ClientResponse) -> None:
+def _acknowledge_at_once(transport: asyncio.Transport) -> None:
     """On a kept connection Linux delays acknowledging the headers by 40 ms, and some servers wait for that."""
-    transport = response.connection and response.connection.transport
-    if transport and hasattr(socket, "TCP_QUICKACK") and (open_socket := transport.get_extra_info("socket")):
+    if hasattr(socket, "TCP_QUICKACK") and (open_socket := transport.get_extra_info("socket")):
         with contextlib.suppress(OSError):
             open_socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
