@@ -127,7 +127,7 @@ def serve_llama(converted, threads, tmp_path_factory):
         pytest.fail("Put llama.cpp's llama-server on PATH, or name it in LLAMA_SERVER.", pytrace=False)
 
     @contextmanager
-    def serve(quantization, context=4096):
+    def serve(quantization, context=4096, more_flags=()):
         converter = Path(__file__).with_name("llama_gguf.py")
         weights = converted(
             f"SmolLM2-135M-Instruct-{quantization}.gguf",
@@ -139,7 +139,9 @@ def serve_llama(converted, threads, tmp_path_factory):
         # A portable build has no instructions for 16-bit floats. With the default cache it then spends over half as
         # long on a question's 27 tokens as on the whole prompt, which it hands to its BLAS library.
         flags += ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
-        with serving(tmp_path_factory.mktemp("llama"), program, "-m", weights, *flags) as address:
+        with serving(
+            tmp_path_factory.mktemp("llama"), program, "-m", weights, *flags, *more_flags
+        ) as address:
             yield {"url": f"{address}/v1", "quantization": quantization}
 
     return serve

@@ -119,12 +119,12 @@ class LiveLevels(_Table):
 
     def __init__(self) -> None:
         super().__init__()
-        self._name, self._finished = "", level_table([])
+        self._name, self.finished = "", level_table([])
 
     def __call__(self, event: Event) -> None:
         match event:
             case LevelStarted():
-                self._name, self._finished = load_name(event.load), level_table(event.finished)
+                self._name, self.finished = load_name(event.load), level_table(event.finished)
             case Started():
                 self._draw(title := f"Running {self._name}: {event.total:,} requests")
                 if not self._live:
@@ -138,6 +138,6 @@ class LiveLevels(_Table):
                 super().__call__(event)
 
     def _draw(self, title: str) -> None:
-        header, rows, _ = self._finished
+        header, rows, _ = self.finished
         kept = [place for place, name in enumerate(header) if name not in _LEFT_FOR_THE_END]
         self.show(title, [header[p] for p in kept], ([row[p] for p in kept] for row in rows))

@@ -80,7 +80,12 @@ def test_a_refused_request_misses_the_limits_and_is_not_sent_again(serve):
     errors = {row["error"].partition(":")[0] for row in run.rows() if row["error"]}
     assert (errors, len(server.bodies), run.result.complete) == ({"refused"}, 202, True)
     assert run.result.load.verdict == "failed"
-    assert 15 < run.result.load.requests_per_s <= 20
+    free_at, served = 0, []
+    for row in run.rows():
+        served.append(row["due_s"] >= free_at)
+        free_at = row["due_s"] + 0.05 if served[-1] else free_at
+    assert [row["error"] is None for row in run.rows()] == served
+    assert run.result.load.requests_per_s == approx(sum(served) / 2, rel=0.05)
 
 
 def test_a_timeout_ends_only_its_own_request(serve):

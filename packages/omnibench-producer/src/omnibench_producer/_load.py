@@ -8,7 +8,6 @@ import contextlib
 import gc
 import inspect
 import math
-import random
 from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 
@@ -23,6 +22,7 @@ from ._background import Background
 from ._calls import Call, Clock, await_call, make_call
 from ._failures import CallTimeout
 from ._loop import SampleLoop
+from ._schedule import poisson_schedule
 
 _TICK_S = 0.005
 _TICKS_BETWEEN_NOTES = 50
@@ -57,6 +57,7 @@ class LoadDriver:
 
     async def run(self, load: Load) -> None:
         loop = self._loop
+        schedule = poisson_schedule(load.rate, len(loop.pending)) if load.rate else None
         for call in loop.before_load():
             await self._make(call)
         on_error, self._last_started = loop.on_error, loop.pending[0].id
@@ -67,8 +68,8 @@ class LoadDriver:
                 async with anyio.create_task_group() as everything:
                     everything.start_soon(self._tick, everything.cancel_scope)
                     async with anyio.create_task_group() as requests:
-                        if load.rate:
-                            await self._follow_schedule(load.rate, requests)
+                        if schedule:
+                            await self._follow(schedule, requests)
                         else:
                             self._start_users(load.concurrency or 1, requests)
                     everything.cancel_scope.cancel()
@@ -93,9 +94,8 @@ class LoadDriver:
             await self._request(sample, None)
             await checkpoint()  # a host may never wait
 
-    async def _follow_schedule(self, rate: float, requests: TaskGroup) -> None:
-        pending = self._loop.pending
-        for sample, due_s in zip(pending, poisson_schedule(rate, len(pending)), strict=True):
+    async def _follow(self, schedule: Sequence[float], requests: TaskGroup) -> None:
+        for sample, due_s in zip(self._loop.pending, schedule, strict=True):
             await self._sleep_until(due_s)
             requests.start_soon(self._request, sample, due_s + _READ_AHEAD_S)
 
@@ -179,16 +179,6 @@ class LoadDriver:
 
     def _seconds(self, reading_ns: int) -> float:
         return round(max(reading_ns - self._origin_ns, 0) / 1e9, 6)
-
-
-def poisson_schedule(rate: float, count: int) -> Sequence[float]:
-    """When each call is due, in seconds. It is scaled to hold `rate` exactly, which a short one would miss by chance.
-
-    The second half repeats the first, so that the scorer can tell a growing queue from a burst.
-    """
-    seeded, half = random.Random(0), (count + 1) // 2
-    first = sorted(seeded.random() * half / rate for _ in range(half))
-    return [*first, *(due_s + half / rate for due_s in first)][:count]
 
 
 @contextlib.contextmanager

@@ -8,7 +8,10 @@ from omnibench_spec import Level, Load
 FEWEST_REQUESTS = 100
 _MOST_USERS = 16_384
 _ROUNDS = 8
-_SHORTEST_AT_A_RATE_S = 30
+_FEWEST_AT_A_RATE, _SHORTEST_AT_A_RATE_S = (
+    300,
+    30,
+)  # misses then come in bursts, so it takes more to count them
 
 
 def next_users(levels: Sequence[Level]) -> Load | None:
@@ -28,5 +31,5 @@ def requests_for(load: Load, levels: Sequence[Level]) -> int:
         return max(FEWEST_REQUESTS, _ROUNDS * load.concurrency)
     one_call_s = levels[0].speed.latency_s.p50 if levels and levels[0].speed else 0
     return max(
-        FEWEST_REQUESTS, math.ceil((load.rate or 0) * max(_SHORTEST_AT_A_RATE_S, _ROUNDS * one_call_s))
+        _FEWEST_AT_A_RATE, math.ceil((load.rate or 0) * max(_SHORTEST_AT_A_RATE_S, _ROUNDS * one_call_s))
     )

@@ -41,7 +41,7 @@ def _numbers(_: click.Context, parameter: click.Parameter, given: tuple[str, ...
     "--requests",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Requests at each level.  [default: 8 for each user or 30 s of a rate, and at least 100]",
+    help="Requests at each level.  [default: 8 for each user and at least 100, or 30 s of a rate and at least 300]",
 )
 @_load_options.prompt_words
 @click.option(
@@ -61,18 +61,21 @@ def _numbers(_: click.Context, parameter: click.Parameter, given: tuple[str, ...
 @_options.as_json
 def command(out: Path, as_json: bool, **arguments: Any) -> None:
     """Find how many users a server can take, and whether it is still right."""
-    from omnibench import load
+    from omnibench import InputError, load
     from omnibench._views.levels import load_test_lines
 
     from .._live_table import LiveLevels
     from .._output import echo_document
 
+    table = LiveLevels()
     try:
-        with LiveLevels() as table:
+        with table:
             loaded = load(out=out, observer=table, **arguments)
-    except KeyboardInterrupt:
-        if out.exists():
-            echo_error("The finished levels are kept. To go on, give the same command with --resume.")
+    except (KeyboardInterrupt, InputError):
+        if table.finished.rows:
+            echo_error(
+                f"The finished levels are kept in {out}. To go on, give the same command with --resume."
+            )
         raise
     if as_json:
         echo_document(loaded.test)
