@@ -53,6 +53,16 @@ def test_an_inconclusive_level_runs_again_with_more_requests(serve):
     ]
 
 
+def test_the_search_steps_over_one_level_in_which_the_client_was_late(serve, clock):
+    async def freeze():
+        clock.now_s += 0.03
+
+    server = serve(slots=1)
+    server.on_request |= dict.fromkeys(range(110, 200, 5), freeze)
+    loaded = omnibench.load(adapter=server.chat_host(), slo={"ttft": 0.19}, requests=100, out="test")
+    assert (verdicts(loaded)[2], loaded.capacity.concurrency) == ("inconclusive", 4)
+
+
 def test_a_cache_that_cannot_be_reset_never_meets_a_prompt_twice(serve):
     server = serve(kind="silent")
     for out in ("first", "second"):

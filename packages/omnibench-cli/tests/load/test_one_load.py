@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 import omnibench
+from omnibench_producer import BackendNative, Generation
 
 
 def bench(server, requests=100, out=None, **load):
@@ -64,6 +65,26 @@ def test_a_stall_of_the_client_counts_from_when_calls_were_due_and_never_passes(
     assert run.result.speed.latency_s.p99 > 0.8 < run.result.speed.ttft_s.p99
     assert run.result.load.client_lag_s.p99 > 0.8
     assert (codes(run), run.result.load.verdict) == (["client_overloaded"], "inconclusive")
+
+
+def test_a_lag_that_is_slight_beside_a_whole_call_is_told_and_still_allows_a_pass(serve, clock):
+    class Host:
+        async def generate(self, prompt, task):
+            await asyncio.sleep(1)
+            clock.now_s += 0.012
+            return Generation("word", BackendNative(ttft_s=0.1))
+
+        def reset_cache(self):
+            pass
+
+    run = omnibench.bench("textgen.load.en.v1", adapter=Host(), limit=100, concurrency=10, slo={"ttft": 0.2})
+    assert (codes(run), run.result.load.verdict) == (["client_overloaded"], "passed")
+
+
+def test_a_limit_on_what_was_not_measured_never_passes(serve):
+    run = omnibench.bench(adapter=serve().speech_host(), concurrency=2, slo={"first_text": 1})
+    assert (run.result.load.met_share, run.result.load.goodput_per_s) == (None, None)
+    assert "did not report" in run.result.load.reason
 
 
 @pytest.mark.parametrize(("rate", "verdict"), [(16, "passed"), (20.5, "failed"), (30, "failed")])

@@ -15,8 +15,13 @@ _FEWEST_AT_A_RATE, _SHORTEST_AT_A_RATE_S = (
 
 
 def next_users(levels: Sequence[Level]) -> Load | None:
-    """Doubles the users until a level does not pass, then halves the gap until it is one user, or 5%."""
+    """Doubles the users until a level does not pass, then halves the gap until it is one user, or 5%.
+
+    It steps over one inconclusive level that had no miss, so that a moment's noise does not end the search.
+    """
     passed = {level.load.concurrency or 0: level.figures.verdict == "passed" for level in levels}
+    for level in [level for level in levels if level.figures.verdict == "inconclusive"][:1]:
+        passed[level.load.concurrency or 0] = level.figures.met_share == 1
     high = min((users for users in passed if not passed[users]), default=math.inf)
     low = max((users for users in passed if users < high), default=0)
     users = int(min(max(2 * low, 1), (low + high) / 2))

@@ -1,6 +1,6 @@
 """`result.load`: the rates of one run under load, the audit of the client that made it, and its verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from omnibench_spec import CHUNKS_PER_S, Finding, Load, Percentiles, ScoredSample, Slo, UnderLoad
@@ -29,7 +29,7 @@ def load_block(
         "load_interrupted": not unbroken
         and "The run stopped before its end, and lost the calls that were in flight. So it has no rates, and its "
         "times may be too good. Run it again in one go.",
-        "client_overloaded": _client_overload(samples, load, lag, in_flight),
+        "client_overloaded": _client_overload(samples, load, lag, in_flight, ttft_s),
         "queue_growing": unbroken and load.rate and _queue_growth(requests),
         "no_steady_part": unbroken
         and steady is None
@@ -69,10 +69,14 @@ def _tokens(sample: ScoredSample) -> int | None:
 
 
 def _client_overload(
-    samples: Sequence[ScoredSample], load: Load, lag: Percentiles | None, in_flight: float | None
+    samples: Sequence[ScoredSample],
+    load: Load,
+    lag: Percentiles | None,
+    in_flight: float | None,
+    time_s: Callable[[ScoredSample], float | None],
 ) -> str | None:
-    """A lag matters beside the shortest time that is measured: to the first token, or else to the whole answer."""
-    typical_s = median([seconds for s in samples if (seconds := ttft_s(s) or s.latency_s) is not None]) or 0
+    """The lag is weighed against `time_s`, or against the latency where that was not measured."""
+    typical_s = median([seconds for s in samples if (seconds := time_s(s) or s.latency_s) is not None]) or 0
     advice = "Lower the load, or give omnibench a core that nothing else is using."
     if lag and lag.p99 > max(_LAG_LIMIT_S, _LAG_LIMIT_SHARE * typical_s):
         return (
@@ -122,6 +126,8 @@ def _verdict(
     counted = f"{met.count(True):,} of {total:,} requests met the limits"
     if (total - met.count(True) + 1) * ONE_MISS_IN <= total:  # so that a pass does not hang on one request
         return "passed", f"{counted}."
+    if slack_s and False in met:
+        return "inconclusive", f"{counted}, and omnibench's own lag may be why others did not."
     if None in met:
         return (
             "inconclusive",

@@ -33,13 +33,18 @@ def _time_per_token_s(sample: ScoredSample) -> float | None:
     return None if first_s is None else ((sample.latency_s or 0) - first_s) / (native.generated_tokens - 1)
 
 
+def _wait_for_text_s(sample: ScoredSample) -> float | None:
+    """Silence has none to wait for. A clip that was not streamed does not tell."""
+    return (first_text_s(sample) or 0.0) if sample.stream else None
+
+
 # Each has a field of `Slo`, which is its name with `_s`.
 LIMITS = {
     "ttft": Limit(ttft_s, "textgen"),
     "tpot": Limit(_time_per_token_s, "textgen"),
     "latency": Limit(lambda sample: sample.latency_s),
     "final": Limit(lambda sample: sample.latency_s, "asr"),
-    "first_text": Limit(lambda sample: first_text_s(sample) or 0.0, "asr"),  # silence has none to wait for
+    "first_text": Limit(_wait_for_text_s, "asr"),
 }
 
 
