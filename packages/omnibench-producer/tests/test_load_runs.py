@@ -52,6 +52,16 @@ def test_users_start_spread_over_one_call_and_each_asks_again_at_once(run, out):
     assert (artifact.header.run_profile.load.concurrency, host.resets) == (4, 1)
 
 
+def test_a_slow_warm_up_does_not_hold_the_users_back(run):
+    class SlowToStart(Sleeper):
+        async def generate(self, prompt, task):
+            await anyio.sleep(0 if self.resets else 1000)
+            return await super().generate(prompt, task)
+
+    starts = [r.timing.start_s for r in run(SlowToStart(), concurrency=4).values()]
+    assert starts[:5] == [0, 1, 1, 1.25, 1.5]
+
+
 def test_a_rate_keeps_its_schedule_whatever_the_host_does(run, out):
     quick = run(Sleeper(), rate=10)
     out.unlink()

@@ -21,14 +21,13 @@ from omnibench_spec import AudioInput, Input, Load, Outcome, Timing
 from ._background import Background
 from ._calls import Call, Clock, await_call, make_call
 from ._failures import CallTimeout
+from ._lag import LagMeter
 from ._loop import SampleLoop
 from ._schedule import poisson_schedule
 
-_TICK_S = 0.005
 _TICKS_BETWEEN_NOTES = 50
 _READ_AHEAD_S = 0.25
 _LEAST_START_GAP_S = 0.002
-_LONGEST_SPREAD_S = 30
 
 
 class LoadDriver:
@@ -52,7 +51,8 @@ class LoadDriver:
         self._threads = anyio.CapacityLimiter(math.inf)
         self._in_flight: dict[str, None] = {}
         self._last_started = ""
-        self._origin_ns, self._next_tick_s, self._last_tick_lag_s = 0, 0.0, 0.0
+        self._origin_ns, self._lag = 0, LagMeter(self._now_s)
+        self._one_ended, self._first_end_s = anyio.Event(), 0.0
         self._stopping = False
 
     async def run(self, load: Load) -> None:
@@ -71,27 +71,37 @@ class LoadDriver:
                         if schedule:
                             await self._follow(schedule, requests)
                         else:
-                            self._start_users(load.concurrency or 1, requests)
+                            await self._start_users(load.concurrency or 1, requests)
                     everything.cancel_scope.cancel()
             except BaseExceptionGroup as group:
                 raise _first_of(group) from None
 
-    def _start_users(self, users: int, requests: TaskGroup) -> None:
-        """They start over the time of one call, or they would all ask at the same moment ever after."""
+    async def _start_users(self, users: int, requests: TaskGroup) -> None:
+        """They start over the time of one call, or they would all ask at the same moment ever after.
+
+        The warm-up tells that time, unless the first call of the load is quicker.
+        """
         one_call_s = (self._loop.warmup_s or 0) / max(self._loop.profile.warmup, 1)
         if self._loop.streamer:  # its warm-up does not wait for the audio
             one_call_s += fmean(
                 clip.duration_s for clip in self._loop.pending if isinstance(clip, AudioInput)
             )
-        gap_s = max(min(one_call_s, _LONGEST_SPREAD_S) / users, _LEAST_START_GAP_S)
-        waiting = iter(self._loop.pending)
-        for number in range(min(users, len(self._loop.pending))):
-            requests.start_soon(self._user, number * gap_s, waiting)
+        waiting, due_s = iter(self._loop.pending), 0.0
+        for _ in range(min(users, len(self._loop.pending))):
+            with anyio.move_on_after(due_s - self._now_s()):
+                await self._one_ended.wait()
+            if self._one_ended.is_set() and self._first_end_s < one_call_s:
+                one_call_s, due_s = self._first_end_s, min(due_s, self._now_s())
+            await self._sleep_until(due_s)
+            requests.start_soon(self._user, waiting)
+            due_s += max(one_call_s / users, _LEAST_START_GAP_S)
 
-    async def _user(self, first_at_s: float, waiting: Iterator[Input]) -> None:
-        await self._sleep_until(first_at_s)
+    async def _user(self, waiting: Iterator[Input]) -> None:
         for sample in waiting:
             await self._request(sample, None)
+            if not self._one_ended.is_set():
+                self._first_end_s = self._now_s()
+                self._one_ended.set()
             await checkpoint()  # a host may never wait
 
     async def _follow(self, schedule: Sequence[float], requests: TaskGroup) -> None:
@@ -118,11 +128,12 @@ class LoadDriver:
             await self._make(last)
         start_s = self._seconds(first.started_ns if first else began_ns)
         end_s = self._seconds(last.started_ns + last.elapsed_ns if last else began_ns)
+        ttft_s = getattr(getattr(record, "backend_native", None), "ttft_s", None)
         timing = Timing(
             due_s=min(self._seconds(began_ns) if due_s is None else round(due_s, 6), start_s),
             start_s=start_s,
             end_s=end_s,
-            lag_s=round(max(end_s - self._next_tick_s, self._last_tick_lag_s), 6),
+            lag_s=round(self._lag.lag_s(start_s, start_s + (ttft_s or 0)), 6),
             resumed=self._loop.writer.resumed,
         )
         del self._in_flight[sample.id]
@@ -161,9 +172,7 @@ class LoadDriver:
         while True:
             self._note()
             for _ in range(_TICKS_BETWEEN_NOTES):
-                self._next_tick_s = self._now_s() + _TICK_S
-                await anyio.sleep(_TICK_S)
-                self._last_tick_lag_s = max(self._now_s() - self._next_tick_s, 0)
+                await self._lag.tick()
                 if self._stopping or self._disk.failure or self._observers.failure:
                     everything.cancel()
 

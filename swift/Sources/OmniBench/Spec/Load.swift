@@ -11,7 +11,7 @@ public struct Timing: Equatable, Sendable {
     public let dueSeconds: Double
     public let startSeconds: Double
     public let endSeconds: Double
-    /// How late the producer's own timer was as the call ended.
+    /// How late the producer's own timer was, at the worst of the call's start, first token and end.
     public let lagSeconds: Double
     /// Whether the run had been stopped and taken up again. The times then count from that restart.
     public let resumed: Bool

@@ -1,19 +1,17 @@
 """`result.load`: the rates of one run under load, the audit of the client that made it, and its verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
-from omnibench_spec import CHUNKS_PER_S, Finding, Load, Percentiles, ScoredSample, Slo, UnderLoad
+from omnibench_spec import Finding, Load, ScoredSample, Slo, UnderLoad
 
-from .._metrics.cache import may_be_cached, ttft_s
-from .._statistics import median, percentiles, ratio
+from .._metrics.cache import may_be_cached
+from .._statistics import percentiles, ratio
+from .client import client_overload
 from .limits import meets
-from .steady import FULL_SHARE, Request, Steady, queue_growth_s, steady_part
+from .steady import Request, Steady, queue_growth_s, steady_part
 
 ONE_MISS_IN = 100
-_LAG_LIMIT_S = 0.004
-_LAG_LIMIT_SHARE = 0.02
-_LAGS_IN_A_CALL = 3  # a call waits for the client as it starts, as it is sent, and as its answer is read
 
 
 def load_block(
@@ -25,11 +23,12 @@ def load_block(
     steady = steady_part(requests, load) if unbroken else None
     lag = percentiles([max(timing.start_s - timing.due_s, timing.lag_s) for _, timing in requests])
     in_flight = steady.in_flight(requests) if steady else None
+    overload = client_overload(samples, load, lag, in_flight) if lag else None
     doubts = {
         "load_interrupted": not unbroken
         and "The run stopped before its end, and lost the calls that were in flight. So it has no rates, and its "
         "times may be too good. Run it again in one go.",
-        "client_overloaded": _client_overload(samples, load, lag, in_flight, ttft_s),
+        "client_overloaded": overload and overload.message,
         "queue_growing": unbroken and load.rate and _queue_growth(requests),
         "no_steady_part": unbroken
         and steady is None
@@ -37,13 +36,9 @@ def load_block(
         "each one that is in flight at a time.",
     }
     findings = [Finding(code=code, message=text, sample_ids=[]) for code, text in doubts.items() if text]
-    slack_s = _LAGS_IN_A_CALL * lag.p99 if lag and doubts["client_overloaded"] else 0
-    # A stream's audio sets its pace. A client that is late by less than a chunk makes the load no lighter.
-    kept_pace = any(sample.stream for sample in samples) and lag and lag.p99 < 1 / CHUNKS_PER_S
-    excused = (
-        "client_overloaded" if kept_pace and not _client_overload(samples, load, None, in_flight) else None
-    )
-    obstacles = [finding for finding in findings if finding.code != excused]
+    is_excused = overload is not None and not overload.spared_the_server
+    obstacles = [finding for finding in findings if not (is_excused and finding.code == "client_overloaded")]
+    slack_s = overload.slack_s if overload else 0
     verdict, reason = _verdict(samples, total, steady, slo, obstacles, slack_s) if slo else (None, None)
     if verdict == "passed" and cut:
         verdict, reason = "inconclusive", f"The engine cut {cut:,} of {total:,} prompts short."
@@ -66,32 +61,6 @@ def load_block(
 
 def _tokens(sample: ScoredSample) -> int | None:
     return sample.backend_native.generated_tokens if sample.backend_native else None
-
-
-def _client_overload(
-    samples: Sequence[ScoredSample],
-    load: Load,
-    lag: Percentiles | None,
-    in_flight: float | None,
-    time_s: Callable[[ScoredSample], float | None],
-) -> str | None:
-    """The lag is weighed against `time_s`, or against the latency where that was not measured."""
-    typical_s = median([seconds for s in samples if (seconds := time_s(s) or s.latency_s) is not None]) or 0
-    advice = "Lower the load, or give omnibench a core that nothing else is using."
-    if lag and lag.p99 > max(_LAG_LIMIT_S, _LAG_LIMIT_SHARE * typical_s):
-        return (
-            f"omnibench itself could not keep up: it was {lag.p99 * 1000:,.0f} ms late or more for one call in "
-            f"100, and the times include that. {advice}"
-        )
-    none_failed = all(sample.text is not None for sample in samples)  # a refusal takes no time
-    if (
-        load.concurrency
-        and in_flight is not None
-        and none_failed
-        and in_flight < FULL_SHARE * load.concurrency
-    ):
-        return f"omnibench kept only {in_flight:,.1f} of {load.concurrency:,} calls in flight. {advice}"
-    return None
 
 
 def _queue_growth(requests: Sequence[Request]) -> str | None:

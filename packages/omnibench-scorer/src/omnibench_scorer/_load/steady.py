@@ -60,7 +60,7 @@ def _between_ramps_of_users(
     full = (at for n, at in enumerate(starts, 1) if n - bisect.bisect_left(ends, at) >= FULL_SHARE * users)
     first = max(users - 1, bisect.bisect_left(ends, next(full, 0.0)))
     rounds = (len(ends) - users - 1 - first) // users
-    return (first, first + rounds * users) if rounds >= 2 else None
+    return (first, first + rounds * users) if rounds >= 2 and 2 * first < len(ends) else None
 
 
 def _between_ramps_at_a_rate(requests: Sequence[Request], ends: list[float]) -> tuple[int, int] | None:
