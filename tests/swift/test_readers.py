@@ -68,7 +68,8 @@ def test_both_resume_a_run_of_the_first_release_alike(swift, tmp_path):
     run_python(script | {"out": tmp_path / "new.jsonl", "stop_at": "2094-142345-0004"})
     header, record, _ = lines(tmp_path / "new.jsonl")
     header = json.loads(header) | {"schema_version": "0.1.0"}
-    del header["label"], header["run_profile"]["load"], header["identity"]["backend"]["settings"]
+    del header["run_profile"]["load"], header["run_profile"]["stream"]
+    del header["label"], header["identity"]["backend"]["settings"]
     header["identity_sha256"] = hashlib.sha256(spec.canonical_json(header["identity"])).hexdigest()
     record = json.loads(record)
     for added in ("first_answer_s", "reasoning_tokens", "finish_reason", "gaps"):
