@@ -108,6 +108,7 @@ def test_an_unfinished_run_of_the_first_release_resumes_with_its_settings_undige
     header, first, *_ = map(json.loads, artifact.read_bytes().splitlines())
     identity = header["identity"]
     del header["label"], identity["backend"]["settings"]
+    del header["run_profile"]["load"], header["run_profile"]["stream"]
     identity["model"] |= {"id": "m/final", "revision": None}
     identity["run_profile"]["decode"] = {"lm": "lm.bin", "prompt": "Dr. Smith", "url": "<url>"}
     header |= {
@@ -117,5 +118,7 @@ def test_an_unfinished_run_of_the_first_release_resumes_with_its_settings_undige
     artifact.write_bytes(encode_line(header) + encode_line(first))
     with pytest.raises(InputError, match=r"decode\.prompt"):
         bench(settings=settings | {"prompt": "Dr. Jones"}, **arguments)
+    with pytest.raises(InputError, match="other settings: stream"):
+        bench(settings=settings, fast_forward=True, **arguments)
     assert bench(settings=settings, **arguments).result.counts.ok == 2
     assert "Smith" not in artifact.read_text()

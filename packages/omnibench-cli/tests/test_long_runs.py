@@ -47,7 +47,13 @@ def test_a_stopped_command_leaves_no_child_and_resumes(shell, oracle, stop, stat
     footer = read_artifact(shell.folder / "run").footer
     assert footer is None if stop == signal.SIGKILL else footer.status == "cancelled"
     assert "--partial" in shell("score run", status=2).stderr
-    assert shell.json("score run --partial")["counts"] == {"samples": 11, "ok": 5, "error": 0, "missing": 6}
+    assert shell.json("score run --partial")["counts"] == {
+        "samples": 11,
+        "ok": 5,
+        "error": 0,
+        "missing": 6,
+        "past_context": 0,
+    }
     (shell.folder / "mended").touch()
     assert shell.json(f"{line} --resume")["counts"]["ok"] == 11
 
