@@ -4,25 +4,31 @@ import json
 import os
 from pathlib import Path
 
+import pytest
 
-def test_f16_against_q4_0_on_gsm8k(omnibench, report, serve_llama, threads, tmp_path):
-    copy = Path(os.environ.get("OMNIBENCH_TEST_DATA", "absent"), "gsm8k")
-    flags = (
-        f"--limit 20 --max-tokens 256 --margin 2 --adapter openai --set device=cpu --set threads={threads}"
-    )
+GSM8K = Path(os.environ.get("OMNIBENCH_TEST_DATA", "absent"), "gsm8k")
+GSM8K_FLAGS = ["--limit", 4, "--max-tokens", 256, *(["--source", GSM8K] if GSM8K.is_dir() else [])]
+
+
+# So small a model solves next to none of GSM8K, but can answer questions about a document.
+@pytest.mark.parametrize(
+    ("task", "task_flags", "total", "least_right"),
+    [("textgen.gsm8k.en.v1", GSM8K_FLAGS, 4, 0), ("textgen.shared_prefix.en.v1", [], 24, 12)],
+    ids=["gsm8k", "documents"],
+)
+def test_f16_against_q4_0(
+    omnibench, report, serve_llama, threads, tmp_path, task, task_flags, total, least_right
+):
+    flags = f"--rounds 2 --margin 2 --adapter openai --set device=cpu --set threads={threads}".split()
     with serve_llama("F16") as half, serve_llama("Q4_0") as four:
-        comparison = omnibench(
-            *("compare", "textgen.gsm8k.en.v1", *flags.split(), "--out", tmp_path / "out"),
-            *(("--source", copy) if copy.is_dir() else ()),
-            *("--vary", f"url={half['url']},{four['url']}"),
-            passes=(0, 1),
-        )
+        flags += ["--vary", f"url={half['url']},{four['url']}", "--out", tmp_path / "out"]
+        comparison = omnibench("compare", task, *task_flags, *flags)
     for row in comparison["setups"]:
         result = json.loads((tmp_path / "out" / row["folder"] / "result.json").read_bytes())
         answers = result["answers"]
-        assert (result["scoring"]["match"], answers["total"], result["counts"]["error"]) == ("number", 20, 0)
-        report("GSM8K", result, {"Right": f"{answers['right']} of 20", "Quality": row["verdict"]})
-    # Twenty questions cannot show that a loss is under 2 points.
+        assert (answers["total"], result["counts"]["error"]) == (total, 0) and answers["right"] >= least_right
+        report(task, result, {"Right": f"{answers['right']} of {total}", "Quality": row["verdict"]})
+    # So few questions cannot show that a loss is under 2 points.
     assert comparison["setups"][1]["verdict"] in ("inconclusive", "regressed")
 
 
