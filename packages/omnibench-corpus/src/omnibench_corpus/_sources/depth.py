@@ -13,8 +13,14 @@ TASK = "textgen.depth.en.v1"
 # Each is a little under a power of two, so that a context of that size has room for the output too.
 _TOKENS = (250, 500, 1000, 2000, 4000, 8000, 16000, 32000)
 _CHARS_PER_TOKEN = 4.45
-# Each depth, in percent, has its own thing to ask about.
-_LOCKS = {10: "safe", 30: "cellar", 50: "gate", 70: "tower", 90: "workshop"}
+# Each depth, in percent, has its own lock. An answer repeats the long name, which gives the decode rate more tokens.
+_LOCKS = {
+    10: "green safe in the back room of the harbour office",
+    30: "wine cellar under the kitchen of the white house",
+    50: "garden gate at the far end of the apple orchard",
+    70: "stone tower on the hill above the fish market",
+    90: "small workshop behind the bakery on the main square",
+}
 # No two prompts start alike, so that none finds another's beginning in a cache.
 _KEEPERS = (
     "Ada Boris Chen Dara Elif Femi Greta Hugo Ines Jonas Kiran Lena Mateo Nadia Omar Priya Quinn Rosa Sami Tomas "
@@ -31,13 +37,12 @@ def list_depth(request: Request) -> Listing:
 
 
 def _prompt(keeper: str, depth: int, tokens: int) -> Prompt:
-    """The question asks for more than the fact, since a decode rate needs many tokens."""
     name, lock = f"depth-{depth}-tokens-{tokens:05}", _LOCKS[depth]
     code = str(10_000 + int.from_bytes(hashlib.sha256(name.encode()).digest()) % 90_000)
     fact = f" The secret code of the {lock} is {code}."
     question = (
         f"\n\nQuestion: What is the secret code of the {lock}?\n"
-        "Give the code first. Then describe in a long paragraph what the people in the diary did."
+        "Answer in one full sentence, using the text above."
     )
     diary = filled_to(f"{keeper} kept this diary.", round(tokens * _CHARS_PER_TOKEN) - len(fact + question))
     sentence_ends = (found.end() for found in re.finditer(r"\.", diary))
