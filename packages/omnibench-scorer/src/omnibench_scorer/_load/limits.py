@@ -9,7 +9,7 @@ from msgspec import Struct
 from omnibench_spec import InputError, ScoredSample, Slo
 
 from .._metrics.cache import ttft_s
-from .._metrics.speed import tpot_s
+from .._metrics.speed import stream_gaps, tpot_s
 from .._metrics.streaming import first_text_s
 
 SloSource: TypeAlias = Slo | Mapping[str, float] | None
@@ -17,14 +17,18 @@ SloSource: TypeAlias = Slo | Mapping[str, float] | None
 
 
 class Limit(Struct, frozen=True):
-    """`seconds` gives a finished request's figure, or None if it was not measured. `modality` is None for any."""
+    """`seconds` gives a finished request's figure, or None if it was not measured. `modality` is None for any.
+
+    Where a figure may be known only within bounds, `seconds` gives the lower one and `at_most` the upper.
+    """
 
     seconds: Callable[[ScoredSample], float | None]
     modality: str | None = None
+    at_most: Callable[[ScoredSample], float | None] | None = None
 
 
-def _time_per_token_s(sample: ScoredSample) -> float | None:
-    """Where the host vouches for no decoding time, all that follows the first token counts."""
+def _least_time_per_token_s(sample: ScoredSample) -> float | None:
+    """Where the host vouches for no decoding time, all tokens but one may have come after the first chunk."""
     first_s, native = ttft_s(sample), sample.backend_native
     if (measured := tpot_s(sample)) is not None or native is None or native.generated_tokens is None:
         return measured
@@ -38,10 +42,21 @@ def _wait_for_text_s(sample: ScoredSample) -> float | None:
     return (first_text_s(sample) or 0.0) if sample.stream else None
 
 
+def _most_time_per_token_s(sample: ScoredSample) -> float | None:
+    """Or they were made before it, as when reasoning is hidden or a proxy buffers. Each chunk holds a token or more."""
+    native = sample.backend_native
+    if native is None or native.clock != "client" or tpot_s(sample) is not None:
+        return _least_time_per_token_s(sample)
+    times = [(sample.latency_s or 0) / native.generated_tokens] if native.generated_tokens else []
+    if gaps := stream_gaps(sample):
+        times.append(gaps.total_s / sum(gaps.counts))
+    return 0.0 if native.generated_tokens == 1 else min(times, default=None)
+
+
 # Each has a field of `Slo`, which is its name with `_s`.
 LIMITS = {
     "ttft": Limit(ttft_s, "textgen"),
-    "tpot": Limit(_time_per_token_s, "textgen"),
+    "tpot": Limit(_least_time_per_token_s, "textgen", _most_time_per_token_s),
     "latency": Limit(lambda sample: sample.latency_s),
     "final": Limit(lambda sample: sample.latency_s, "asr"),
     "first_text": Limit(_wait_for_text_s, "asr"),
@@ -76,7 +91,12 @@ def meets(sample: ScoredSample, slo: Slo, slack_s: float = 0) -> bool | None:
     """A request that failed meets no limit. None if it misses none that was measured, and one was not."""
     if sample.text is None:
         return False
-    times = [(LIMITS[name].seconds(sample), most_s) for name, most_s in limits_in(slo)]
-    if any(seconds is not None and round(seconds - slack_s, 9) > most_s for seconds, most_s in times):
-        return False
-    return None if any(seconds is None for seconds, _ in times) else True
+    met: bool | None = True
+    for name, limit_s in limits_in(slo):
+        least = LIMITS[name].seconds(sample)
+        most = at_most(sample) if (at_most := LIMITS[name].at_most) else least
+        if least is not None and round(least - slack_s, 9) > limit_s:
+            return False
+        if most is None or round(most - slack_s, 9) > limit_s:
+            met = None
+    return met
