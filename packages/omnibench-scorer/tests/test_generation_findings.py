@@ -4,6 +4,7 @@ import pytest
 
 import omnibench_spec as spec
 from omnibench_scorer import SetupRuns, Turn, compare, diff, rescore, score
+from omnibench_scorer._load.limits import checked_slo, meets
 
 ENGLISH = "the ferry leaves the old harbour at nine "
 CHINESE = "".join(chr(0x4E00 + number * number % 3001) for number in range(6000))
@@ -26,6 +27,12 @@ def found(result, code):
         ([(CHINESE, 256)], [0]),
         ([(CHINESE[:500], 350), (CHINESE[:3000], 2048), (CHINESE, 2048)], [1, 2]),
         ([("f(x[1]);\n" * 400, 2048), ("f(x[1]);\n" * 800, 2048)], [0, 1]),
+        # Cut by characters or in blocks, so that the counts differ
+        ([(ENGLISH * n, t) for n, t in [(210, 1850), (240, 2010), (500, 2000), (900, 2030)]], [1, 2, 3]),
+        (
+            [(ENGLISH * n, t) for n, t in [(50, 630), (90, 1110), (200, 1600), (500, 2000), (900, 1100)]],
+            [2, 3, 4],
+        ),
         # Honest: the fewest tokens that a tokenizer could give
         ([(ENGLISH * 500, 4000), (CHINESE, 2000), ("中华人民共和国" * 900, 900), ("哈" * 4000, 250)], []),
         ([("a" + " " * 50_000 + "b", 400), ("\n" * 9000, 300), ("=" * 9000, 140), ("- " * 900, 200)], []),
@@ -113,3 +120,32 @@ def test_an_answer_is_cut_off_only_where_the_limit_may_have_cost_it(run):
     rows = [{"text": text, "finish_reason": reason} for text, reason in endings]
     assert found(run(rows, "answer"), "answer_cut_off") == [2, 3, 4]
     assert found(run(rows), "answer_cut_off") == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("others", "opened"), [(["Hm</think>yes"] * 2, True), (["a</think>yes", "yes"], False)]
+)
+def test_the_other_outputs_tell_that_the_template_opened_the_reasoning(run, others, opened):
+    rows = [{"text": text, "finish_reason": "stop"} for text in others]
+    result = run([*rows, {"text": "Maybe yes", "finish_reason": "length", "first_answer_s": 1.0}], "answer")
+    assert [sample.answered for sample in result.samples] == [True, True, not opened]
+    assert found(result, "answer_cut_off") == [2] * opened
+    assert (result.speed.first_answer_s is None) == opened
+
+
+def test_a_short_answer_after_hidden_reasoning_is_no_replay(run):
+    result = run([stream(6, 0.05, 10.0, generated_tokens=1000, decode_s=None)])
+    assert not found(result, "stream_was_replayed")
+
+
+@pytest.mark.parametrize(
+    ("row", "met"),
+    [
+        (stream(101, 0.004, 2.0, latency_s=2.01), [None, None, True]),  # replayed
+        (stream(11, 0.2, 19.8, generated_tokens=1001, decode_s=None, latency_s=20.0), [None, None, True]),
+        (stream(11, 0.4, 0.1, generated_tokens=41, decode_s=None, latency_s=0.5), [False, True, True]),
+    ],
+)
+def test_a_stream_that_cannot_be_timed_meets_a_limit_on_tpot_only_for_certain(run, row, met):
+    [sample] = run([row]).samples
+    assert [meets(sample, checked_slo({"tpot": limit})) for limit in (0.005, 0.015, 0.03)] == met

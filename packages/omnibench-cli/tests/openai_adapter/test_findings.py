@@ -6,7 +6,7 @@ import pytest
 
 import omnibench
 
-from .scripted_server import delta, finish, usage
+from .scripted_server import ORDINARY, connect, delta, finish, serve_as, usage
 
 SENTENCES = {
     "en": "Harbour {} opens at dawn, and the ferry leaves soon after. ",
@@ -60,6 +60,9 @@ def test_a_server_that_cuts_prompts_is_found_and_fails_diff(bench, language):
     whole, cut = bench(language), bench(language, context=1024)
     assert found(cut) == {"prompt_truncated": ["p2", "p3"]}
     assert [row.ttft_s is None for row in cut.result.breakdowns.prompt_length] == [False, False, True, True]
+    kept = [sample.latency_s for sample in cut.result.samples[:2]]
+    assert cut.result.speed.total_latency_s == pytest.approx(sum(kept))
+    assert cut.result.speed.measured.ttft == 2 and str(cut).count("(2 of 4 samples)") == 6
     report = omnibench.diff(whole, cut)
     assert not report.passed and {entry.samples for entry in report.speed} == {2}
 
@@ -97,3 +100,27 @@ def test_the_time_to_the_answer_is_shown_only_after_reasoning(bench):
 def test_a_rate_that_cannot_be_measured_is_explained(bench):
     run = bench(chunks=[" yes it is so"] * 4)
     assert list(found(run)) == ["rate_unmeasured"] and run.result.speed.tok_per_s is None
+
+
+@pytest.mark.parametrize("owner", ["vllm", "llamacpp"])
+@pytest.mark.parametrize(
+    ("ending", "said", "reason", "text"),
+    [
+        ("<think>\n", "Maybe yes", "length", "<think>Maybe yes"),
+        ("<think>\n", "Hm</think>yes", "stop", "<think>Hm</think>yes"),
+        ("<think>\n", '{"a": "yes"}', "stop", '{"a": "yes"}'),
+        ("<think>\n\n</think>\n", "Maybe yes", "length", "Maybe yes"),
+    ],
+)
+def test_reasoning_that_the_servers_template_opens_gets_its_tag(server, owner, ending, said, reason, text):
+    def reply(body):
+        if body.get("stream"):
+            return [delta(content=said), finish(reason), usage(3)]
+        in_tokens = owner == "vllm" and "messages" in body
+        return 200, json.dumps({"tokens": [1, 2]} if in_tokens else {"prompt": f"Assistant: {ending}"})
+
+    serve_as(server, owner)
+    server.reply = reply
+    generation = connect(server).generate("Hello", ORDINARY)
+    assert generation.text == text
+    assert (generation.backend_native.first_answer_s is None) == (text == "<think>Maybe yes")

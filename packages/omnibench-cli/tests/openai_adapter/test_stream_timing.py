@@ -51,6 +51,12 @@ def test_reasoning_that_was_never_sent_gives_no_rate():
     assert (native.reasoning_tokens, native.decode_s, native.prefill_s) == (100, None, None)
 
 
+def test_hidden_reasoning_shows_in_the_count_where_the_server_does_not_name_it():
+    sent = ["So", *[" long", ",", " it", "'s", " 4", ".\n"] * 20]
+    assert measured(sent, len(sent) + 40).decode_s is None
+    assert measured([delta(reasoning="Hm"), *sent], len(sent) + 10).decode_s == len(sent)
+
+
 @pytest.mark.parametrize(
     ("chunks", "tokens", "decode_s"),
     [

@@ -28,7 +28,7 @@ def speed_lines(result: Result, speed: Speed) -> Iterator[Line]:
     if result.streaming:
         yield from streaming_lines(result.streaming)
     else:
-        yield Field("Latency", spread(speed.latency_s))
+        yield Field("Latency", spread(speed.latency_s) + (on("latency") if cuts_prompts(result) else ""))
     if speed.ttft_s:
         yield Field("TTFT", spread(speed.ttft_s) + on("ttft"))
     if speed.first_answer_s and has_reasoning(speed):
@@ -45,9 +45,10 @@ def speed_lines(result: Result, speed: Speed) -> Iterator[Line]:
 
 
 def rests_on(result: Result, figure: str) -> str:
-    """Empty where that is all samples, or is not known. `figure` is `rtfx` or a field of `speed.measured`."""
+    """Empty where that is all samples, or is not known. `figure` is `rtfx`, `latency` or a field of `speed.measured`."""
     measured = result.speed and result.speed.measured
-    count = result.counts.ok if figure == "rtfx" else getattr(measured, figure, None)
+    timed = result.counts.ok - len(_cut_prompts(result))
+    count = timed if figure in ("rtfx", "latency") else getattr(measured, figure, None)
     return "" if count in (None, result.counts.samples) else f"{count:,} of {result.counts.samples:,} samples"
 
 
@@ -57,4 +58,8 @@ def has_reasoning(speed: Speed) -> bool:
 
 
 def cuts_prompts(result: Result) -> bool:
-    return any(finding.code == "prompt_truncated" for finding in result.findings)
+    return bool(_cut_prompts(result))
+
+
+def _cut_prompts(result: Result) -> list[str]:
+    return [name for f in result.findings if f.code == "prompt_truncated" for name in f.sample_ids]

@@ -15,6 +15,9 @@ _LEAST_TOKEN_GAP_S = 1e-4
 # The share of the tokens that may have come with the first one. They make the decode rate too high by as much.
 _MOST_EARLY_SHARE = 0.02
 _ONE_WORD = re.compile(r"\s*[A-Za-z]+")
+_ONE_TOKEN = re.compile(r"\s?(?:[A-Za-z]+|[0-9]|['’][a-z]{1,2})|\s+|\s?[!-/:-@[-`{-~]\s*")
+_MARKUP_TOKENS = 12
+"""Around reasoning that is sent in a field of its own, a server keeps back up to so many tokens."""
 _FINISH_REASONS: Mapping[str | None, FinishReason] = {
     "stop": "stop",
     "eos": "stop",
@@ -112,10 +115,12 @@ def _likely_tokens(
 ) -> int | None:
     """In the first `chunks`, by their share of the text. None where some tokens were counted and never sent."""
     texts = list(map(str.__add__, completion.reasonings, completion.contents))
-    first, size = "".join(texts[:chunks]), len("".join(texts).encode())
+    first = "".join(texts[:chunks])
     hidden_reasoning = completion.reasoning_tokens and answer_chunk == 0
-    if hidden_reasoning or generated > size + 1 or not chunks < len(texts) <= generated:
+    most = sum(1 if _ONE_TOKEN.fullmatch(text) else len(text.encode()) for text in texts)
+    unsent = generated - most - 1 - _MARKUP_TOKENS * any(completion.reasonings)
+    if hidden_reasoning or unsent > _MOST_EARLY_SHARE * generated or not chunks < len(texts) <= generated:
         return None
     if chunks == 1 and _ONE_WORD.fullmatch(first):
         return 1
-    return max(chunks, round(generated * len(first.encode()) / size))
+    return max(chunks, round(generated * len(first.encode()) / len("".join(texts).encode())))

@@ -13,6 +13,7 @@ from omnibench_producer import ChatMessage, Generation
 from omnibench_spec import InputError, Task
 
 from ._chat_stream import read_completion
+from ._chat_template import tag_in_template, with_tag
 from ._chat_timing import measure
 from ._endpoint import Endpoint, when_ready
 from ._past_context import telling_past_context
@@ -72,21 +73,28 @@ class OpenAIChat:
         self._fields["model"] = served.request_model
         self._cold, self._salt, self._reports_reuse = True, "", False
         self._answering: str | None = None
+        self._opening_tag = ""
         self._warm_up()
         if self._answering and not self._endpoint.holds_secret(self._answering):
             served = served.answered_by(self._answering)
         self.model, self.backend = served.model, served.backend
 
     def _warm_up(self) -> None:
-        """Also learns whether a server that is silent about reusing nothing speaks up when it reuses something."""
+        """Also learns whether a server that is silent about reusing nothing speaks up when it reuses something.
+
+        A server that takes the reasoning out of the text has no text to send after so few tokens.
+        """
+        text = ""
         try:
             with contextlib.suppress(BadReply):  # the server works; each sample will record its own fault
                 for _ in range(2 if self._server.cold_by == "cache_salt" else 1):
-                    when_ready(
+                    text = when_ready(
                         lambda: self._complete(_as_chat(WARM_UP_PROMPT), WARM_UP_TOKENS, _WARM_UP_TIMEOUT_S)
-                    )
+                    ).text
         except ServerError as error:
             raise InputError(f"The first request failed. {error}") from None
+        if text.strip() and self._server.template:
+            self._opening_tag = tag_in_template(self._endpoint, self._server.template, self._fields)
 
     def reset_cache(self) -> None:
         self._cold = True
@@ -118,7 +126,8 @@ class OpenAIChat:
 
         async def chat(messages: list[ChatMessage], task: Task) -> Generation:
             body = self._body({}, messages, task.max_tokens, cold=True)
-            return self._generation(await post(self._endpoint.path, body, "application/json"))
+            with telling_past_context():
+                return self._generation(await post(self._endpoint.path, body, "application/json"))
 
         async def generate(prompt: str, task: Task) -> Generation:
             return await chat(_as_chat(prompt), task)
@@ -150,7 +159,7 @@ class OpenAIChat:
         return msgspec.json.encode(fields)
 
     def _generation(self, reply: Reply) -> Generation:
-        completion = read_completion(reply)
+        completion = with_tag(read_completion(reply), self._opening_tag)
         self._answering = self._answering or completion.model
         if completion.model and completion.model != self._answering:
             change = f"It is {completion.model!r}, and was {self._answering!r}."

@@ -36,6 +36,8 @@ class Server(Struct, frozen=True, kw_only=True):
     cold_by: Literal["cache_prompt", "cache_salt", "displacing"] = "displacing"
     flush: str | None = None
     """The route that empties its cache."""
+    template: str | None = None
+    """The route that gives a chat as the model reads it, in text or in tokens."""
 
 
 _VERSION = r"[bv]?\d{1,9}(?:(?:\.\d{1,9}(?:(?:a|b|rc)\d{1,3})?|-[0-9a-f]{6,12}|-unknown)(?:[.+-][a-z0-9]{1,12}){0,6})?"
@@ -50,6 +52,7 @@ SERVERS: Mapping[ServerName, Server] = {
         decode={"repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0, "dry_multiplier": 0},
         one_at_a_time={"id_slot": 0},
         cold_by="cache_prompt",
+        template="apply-template",
     ),
     "vllm": Server(
         owned_by="vllm",
@@ -58,6 +61,7 @@ SERVERS: Mapping[ServerName, Server] = {
         decode={"repetition_penalty": 1},
         request=_RUNNING_COUNTS,
         cold_by="cache_salt",
+        template="tokenize",
     ),
     "sglang": Server(
         owned_by="sglang",

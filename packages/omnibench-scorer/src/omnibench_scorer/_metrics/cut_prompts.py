@@ -19,15 +19,30 @@ _LEAST_LIMIT = 32
 
 
 def cut_prompt_ids(samples: Sequence[ScoredSample], prompts: Mapping[str, str]) -> set[str]:
-    """The samples with too few tokens for their prompts, and those that stopped at the same count."""
+    """The samples with too few tokens for their prompts, those that stopped at the same count, and their like."""
     counts = {name: count for name, count in _counts(samples).items() if name in prompts}
     short = {name for name, count in counts.items() if _has_more_tokens(prompts[name], count)}
     top = max(counts.values(), default=0)
     # Where the server cuts to a limit, none has more. Any other count may be an honest sample's too.
     at_top = [name for name, count in counts.items() if count == top]
     if short.intersection(at_top) or (top >= _LEAST_LIMIT and _differ_only_in_length(at_top, prompts)):
-        return short.union(at_top)
+        short.update(at_top)
+    if len({counts[name] for name in short}) > 1:  # it cuts by characters, blocks or messages
+        short |= _cut_to_uneven_counts(counts, prompts, short)
     return short
+
+
+def _cut_to_uneven_counts(counts: Mapping[str, int], prompts: Mapping[str, str], known: set[str]) -> set[str]:
+    """Where a server is `known` to cut, weaker signs will do: a count near the top, or a thin one in the upper half."""
+    top = max(counts.values())
+    at_limit = {name for name, count in counts.items() if count >= 0.95 * top}
+    pieces = {name: _pieces(prompts[name]) for name in counts}
+    whole = sorted((n for n in counts if n not in known and counts[n] < 0.45 * top), key=counts.__getitem__)
+    # The tokens of a chat template weigh least in the longer prompts.
+    densities = [(counts[name] - _LEAST_LIMIT) / (pieces[name] + 1) for name in whole[len(whole) // 2 :]]
+    least = 0.85 * min(densities, default=0)
+    thin = {name for name, count in counts.items() if 0.45 * top <= count < least * pieces[name]}
+    return thin | at_limit if known & at_limit else thin
 
 
 def cut_in(result: Result, other: Result) -> set[str]:

@@ -135,8 +135,8 @@ def _generation_checks(reporting: Sequence[ScoredSample], cut_prompts: Collectio
         (
             PROMPT_TRUNCATED,
             lambda sample: sample.id in cut_prompts,
-            "In {samples} the engine counted too few tokens to have read the whole prompt. Their answers and times "
-            "are those of a shorter prompt. Give the engine a longer context.",
+            "In {samples} the engine counted too few tokens to have read the whole prompt. Their answers "
+            "are those to a shorter prompt, and they are left out of speed. Give the engine a longer context.",
         ),
         (
             "answer_cut_off",
@@ -148,7 +148,7 @@ def _generation_checks(reporting: Sequence[ScoredSample], cut_prompts: Collectio
             "rate_unmeasured",
             lambda sample: sample.id in untimed,
             "{samples} have no decode rate: the server gave no count of tokens, or many came in the first chunk or "
-            "were never sent. Have it report its usage with each chunk, or raise --max-tokens.",
+            "were never sent, as with hidden reasoning. Have it report its usage with each chunk, or raise --max-tokens.",
         ),
     )
 

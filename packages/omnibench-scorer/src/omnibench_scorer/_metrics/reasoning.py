@@ -1,6 +1,7 @@
 """Telling a model's answer from the reasoning that it wrote inline."""
 
 import re
+from collections.abc import Iterator
 
 _NAMES = "think|thinking|thought|reasoning|seed:think"
 _OPENS = (
@@ -44,10 +45,23 @@ def opening_tag(prompt: str) -> str:
     return next((tag[0] for tag in _TAG.finditer(ending) if tag["opens"] and tag.end() == len(ending)), "")
 
 
+def ends_unopened_reasoning(output: str) -> bool:
+    """Whether its first tag is a closing one, as when the chat template has opened the reasoning."""
+    return (tag := next(_tags(output), None)) is not None and not tag["opens"]
+
+
+def has_reasoning_tag(output: str) -> bool:
+    return any(_tags(output))
+
+
+def _tags(output: str) -> Iterator[re.Match[str]]:
+    return _TAG.finditer(output) if any(mark in output for mark in _TAG_STARTS) else iter(())
+
+
 def _answer_parts(output: str) -> list[slice]:
     kept: list[slice] = []
     start: int | None = 0  # None within reasoning
-    for tag in _TAG.finditer(output) if any(mark in output for mark in _TAG_STARTS) else ():
+    for tag in _tags(output):
         if start is not None and tag["opens"]:
             kept.append(slice(start, tag.start()))
         elif start is not None:

@@ -20,4 +20,5 @@ def was_replayed(sample: ScoredSample) -> bool:
         tokens -= native.reasoning_tokens or 0
     waited_s = native.ttft_s or 0
     could_have_made_them = waited_s > max(10 * took_s, tokens * _FAST_TOKEN_S / 5)
-    return could_have_made_them and took_s < (tokens - _ONE_STEP_TOKENS) * _FAST_TOKEN_S
+    steps = min(tokens - _ONE_STEP_TOKENS, sum(native.gaps.counts))  # the count may include hidden reasoning
+    return could_have_made_them and took_s < steps * _FAST_TOKEN_S

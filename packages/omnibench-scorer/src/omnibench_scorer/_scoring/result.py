@@ -104,7 +104,8 @@ def assemble(
     doubtful = list(suspects(samples).values())
     cache_mode = identity.task.mode == "shared_prefix_cold_warm"
     extra_cold = extra_cold_ids(samples, run_profile) if cache_mode else set()
-    timed = [sample for sample in samples if sample.id not in extra_cold] if extra_cold else samples
+    untimed = extra_cold.union(cut_prompts)
+    timed = [sample for sample in samples if sample.id not in untimed] if untimed else samples
     load, load_findings = None, list[Finding]()
     if run_profile and run_profile.load:
         limits, total = checked_slo(slo, identity.task.modality), identity.dataset.samples

@@ -37,6 +37,7 @@ from .marking import mark
 from .references import ReferenceSource, reference_set
 from .result import assemble, normalizer_for_task
 from .shards import join
+from .unopened_reasoning import with_reasoning_opened
 
 
 def score(
@@ -72,6 +73,8 @@ def score(
     reached = known.only([sample.id for sample in inputs])
     rules = normalizer_for_task(normalizer, manifest.task, reached)
     records = [run.records[sample.id] for sample in inputs]
+    if manifest.task.modality == "textgen":
+        records = with_reasoning_opened(records)
     languages = [sample.language for sample in inputs if isinstance(sample, AudioInput)]
     marks = mark(
         [record.text if isinstance(record, SampleRecord) else None for record in records],
