@@ -21,7 +21,10 @@ def simplifier() -> Callable[[str], str]:
 
     def simplify(text: str) -> str:
         # Phrases go first, as `回覆` is `回复`. Then each character, so that a wrong neighbour cannot change it.
-        text = convert(close_up("", text).encode(errors="replace").decode())  # OpenCC takes no lone surrogate
+        try:
+            text = convert(close_up("", text) if " " in text else text)
+        except UnicodeEncodeError:  # OpenCC takes no lone surrogate
+            return simplify(text.encode(errors="replace").decode())
         return replace_the_rest(lambda found: simple[found[0]], text).replace("甚么", "什么")
 
     return simplify

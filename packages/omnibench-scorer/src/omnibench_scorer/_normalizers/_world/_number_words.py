@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, product
+from math import inf
 
 from unicode_rbnf import FormatPurpose, RbnfEngine
 from unicode_rbnf.engine import RbnfError
@@ -87,7 +88,7 @@ class NumberWords:
 
     def are_one_number(self, start: str, end: str) -> bool:
         """As `treinta y` and `cinco` are, and `cent` and `cinq`."""
-        return start + end in self._basic or (start in self._heads and end in self._basic)
+        return start + end in self._basic or self._heads.get(start, 0) > self._basic.get(end, inf)
 
     def is_surely_number(self, letters: str) -> bool:
         """A word for 1 is not, since it is often the article."""
@@ -113,14 +114,14 @@ class NumberWords:
         ]
 
     @cached_property
-    def _basic(self) -> set[str]:
-        return {form for number in _BASIC_NUMBERS for form in self.cardinals(number)}
+    def _basic(self) -> dict[str, int]:
+        return {form: number for number in _BASIC_NUMBERS for form in self.cardinals(number)}
 
     @cached_property
-    def _heads(self) -> set[str]:
-        """Hundreds and thousands as they are said before a smaller number."""
+    def _heads(self) -> dict[str, int]:
+        """Hundreds and thousands as they are said before a smaller number, and the bound on that number."""
         return {
-            form.removesuffix(tail)
+            form.removesuffix(tail): 100 if head < 1000 else 1000
             for head, rest in product([*range(100, 1001, 100), 2000], (7, 27))
             for form, tail in product(self.cardinals(head + rest), self.cardinals(rest))
             if form.endswith(tail)

@@ -48,7 +48,7 @@ class WorldNormalizer:
             self._simplify = simplifier()
         self._find_words = re.compile(_WORD).finditer
         self._needs_splitting = re.compile(f"[0-9{CONTEXTUAL}]").search
-        self._has_digit = re.compile(r"\d").search
+        self._has_number = re.compile(r"[\d%％]" if usage.percent_first else r"\d").search
         self._part_phrases = re.compile(f"([^{SELF_FOLDING}]+)").split
         self._token = Memo(self._read_token).__getitem__
         self._is_punctuation = Memo[str, bool](lambda token: bool(self._fold(token).strip(" "))).__getitem__
@@ -59,7 +59,7 @@ class WorldNormalizer:
         if self._simplify:
             text = self._simplify(text)
         text = drop_tags(text)
-        if self._has_digit(text):
+        if self._has_number(text):
             text = self._format.in_spoken_order(text)
         if not self._unspaced:
             return list(chain.from_iterable(map(self._token, text.split())))

@@ -38,9 +38,8 @@ class ReadingRule(JoinRule):
         return self._make_phraser()
 
     def is_number(self, word: str) -> bool:
-        return bool(digits_as_written(word)) or self._phraser.numbers.is_surely_number(
-            self._phraser.letters(word)
-        )
+        phraser = self._phraser
+        return bool(digits_as_written(word)) or phraser.numbers.is_surely_number(phraser.letters(word))
 
     def is_inside_number(self, words: list[str], gap: int) -> bool:
         before, after = words[max(0, gap - _NUMBER_WORDS) : gap], words[gap : gap + _NUMBER_WORDS]
@@ -72,9 +71,8 @@ class ReadingRule(JoinRule):
         return matches[:most]
 
     def _letters_sought(self, word: str) -> str:
-        return (
-            " " if digits_as_written(word) else super()._letters_sought(word)
-        )  # only a reading matches digits
+        """No join spells digits here, and no letters hold a space."""
+        return " " if digits_as_written(word) else super()._letters_sought(word)
 
     def _spelling(self, word: str) -> str:
         return self._phraser.usual_reading(word) or super()._spelling(word)
@@ -95,6 +93,9 @@ class ReadingRule(JoinRule):
             starts = [start for start in wrong if abs(start - aligned) <= _REACH]
             for first, last, slots in self._phraser.phrasings(written, at) if starts else ():
                 spans = text.find(slots, starts)
+                if last < len(written) and written[last].isdigit() and written[last - 1].isdigit():
+                    # `20, 3` is not `vingt-trois`.
+                    spans = [span for span in spans if not self.is_inside_number(spoken, span[1])]
                 yield from ((first, last, *span) for span in spans)
                 if spans and written[at].isdigit():
                     break

@@ -9,7 +9,8 @@ from babel.numbers import get_decimal_symbol
 from .._standard import without_grouping
 
 _MAX_SPACED_GROUPS = 4
-_CURRENCY = r"(?:[A-Za-z]{1,2}\$|[$£¥￥\u20a0-\u20bf]|(?i:chf|eur|usd|gbp|rs\.?|rp\.?|fr\.))"
+_CURRENCY = r"(?:[A-Za-z]{1,2}\$|[$£¥￥\u20a0-\u20bf]|(?i:chf|eur|usd|gbp|rs\.?|rp\.?|fr\.?))"
+_HAN_DIGIT = "[〇零一二两三四五六七八九十百点]"
 _NUMBER = r"\d+(?:[.,٫٬]\d+)*"
 
 
@@ -24,10 +25,15 @@ class NumberFormat:
         space = r"\s" if self._may_have_comma else r"\xa0\u2009\u202f"
         self._groups = re.compile(rf"\d(?<![\d.,]\d)(?<!0)\d{{0,2}}(?:[{space}'’٬]\d{{3}}(?!\d))+")
         scale = "|".join(map(re.escape, sorted(scales, key=len, reverse=True))) or "(?!)"
+        # In `3 € 50` the sign is already where it is said.
         self._currency_first = re.compile(
-            rf"(?<![A-Za-z\d])(?<!\d\s)({_CURRENCY})\s?({_NUMBER}(?:\s?(?i:{scale})(?![^\W\u3000-\ud7af]))?)"
+            rf"(?<![A-Za-z\d])({_CURRENCY}(?=\d)|(?<!\d\s){_CURRENCY})\s?({_NUMBER}(?:\s?(?i:{scale})(?![^\W\u3000-\ud7af]))?)"
         )
-        self._percent_last = re.compile(rf"(?<![\d.,])(-?{_NUMBER})\s?[%％]") if percent_first else None
+        self._percent_last = (
+            re.compile(rf"((?<![\d.,])-?{_NUMBER}|(?<!{_HAN_DIGIT}){_HAN_DIGIT}+)\s?[%％]")
+            if percent_first
+            else None
+        )
         self._has_currency = re.compile(r"[$£¥￥\u20a0-\u20bf]|[fFrRdDpPsS]\.?\s?\d").search
 
     def in_spoken_order(self, text: str) -> str:
