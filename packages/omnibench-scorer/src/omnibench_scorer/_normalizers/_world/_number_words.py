@@ -19,7 +19,7 @@ _YEARS = range(1000, 3000)
 _POWERS = [10**power for power in range(2, 13)]
 # Any number is said with the words of these.
 _BASIC_NUMBERS = [*range(100), *range(200, 1000, 100), *range(2000, 10_000, 1000), *_POWERS, 2 * 10**6]
-_OTHER_BEGINNINGS = [*range(101, 120), *range(120, 200, 10), 1001, 1100, 1984]
+_LONGER_NUMBERS = [*range(101, 120), *range(120, 200, 10), 1001, 1100, 1984, 21_000, 232_101, 1_201_222]
 _BASIC_ORDINALS = [*range(21), *range(30, 100, 10), *range(100, 1001, 100)]
 _BEGINNING = 4  # letters
 _LEAST_COMPOUND = 10  # letters. A shorter word may be made of number words by chance.
@@ -63,7 +63,7 @@ class NumberWords:
 
     def cardinals(self, number: int) -> Iterator[str]:
         """The usual form comes first, and each costs time only when it is reached."""
-        for ruleset in self._rulesets[FormatPurpose.CARDINAL]:
+        for ruleset in self._distinct_cardinals:
             yield from self._forms(number, ruleset)
         for ruleset in self._rulesets[FormatPurpose.YEAR] if number in _YEARS else ():
             yield from self._forms(number, ruleset)
@@ -114,6 +114,15 @@ class NumberWords:
         ]
 
     @cached_property
+    def _distinct_cardinals(self) -> list[_Ruleset]:
+        """Many rulesets differ only in what is folded away, as Switzerland's does by its `ss`."""
+        distinct: dict[tuple[str, ...], _Ruleset] = {}
+        for ruleset in self._rulesets[FormatPurpose.CARDINAL]:
+            numbers = chain(_BASIC_NUMBERS, _LONGER_NUMBERS)
+            distinct.setdefault(tuple(self._spell(number, ruleset) for number in numbers), ruleset)
+        return list(distinct.values())
+
+    @cached_property
     def _basic(self) -> dict[str, int]:
         return {form: number for number in _BASIC_NUMBERS for form in self.cardinals(number)}
 
@@ -129,7 +138,7 @@ class NumberWords:
 
     @cached_property
     def _beginnings(self) -> set[str]:
-        longer = (form for number in _OTHER_BEGINNINGS for form in self.cardinals(number))
+        longer = (form for number in _LONGER_NUMBERS for form in self.cardinals(number))
         ordinals = (form for number in _BASIC_ORDINALS for form in self.ordinals(number))
         return {form[:_BEGINNING] for form in chain(self._basic, longer, ordinals)}
 
