@@ -58,7 +58,7 @@ def test_total_tokens_a_second_agree_with_the_servers_counters(
         watching_counters(settings["url"]) as readings,
     ):
         loaded = omnibench.load(
-            settings=settings | {"device": "cpu", "threads": threads, "extra": {"ignore_eos": True}},
+            settings=settings | {"device": "cpu", "threads": threads},
             concurrency=USERS,
             requests=REQUESTS,
             prompt_words=30,

@@ -7,14 +7,14 @@ from pathlib import Path
 import omnibench_scorer as scorer
 from omnibench_corpus import Encoding, ReferenceKind
 from omnibench_producer import check_fit_for_load, checked_load
-from omnibench_spec import LOAD_FILE, InputError, Load, Match
+from omnibench_spec import LOAD_FILE, LOAD_TASK, InputError, Load, Match
 
 from ._events import Notice, Observer, unobserved
 from ._inputs import EquivalentsSource, StrPath, TermsSource
 from ._loaded import Loaded
 from ._loading.levels import Levels
 from ._loading.search import FEWEST_REQUESTS
-from ._loading.supply import LOAD_TASK, Generated, Prepared
+from ._loading.supply import Generated, Prepared
 from ._report import report
 from ._run import Run
 from ._running.plan import Host, make_plan

@@ -96,6 +96,12 @@ def test_answers_that_get_worse_under_load_are_found(serve):
     assert finding.code == "worse_under_load" and "of 03-users-8 have" in finding.message
 
 
+def test_a_level_that_is_quick_but_wrong_does_not_count_as_capacity(serve):
+    host = serve(answer=lambda crowd: "calm " if crowd <= 2 else "crowded ").chat_host()
+    loaded = omnibench.load(adapter=host, concurrency=[1, 2, 8], slo={"latency": 60}, **write_prompts(100))
+    assert verdicts(loaded) == {1: "passed", 2: "passed", 8: "failed"}
+
+
 def test_a_level_that_was_stopped_runs_again_from_its_start(serve):
     started = []
 

@@ -192,3 +192,13 @@ def test_a_chat_is_sent_whole_with_its_own_limit(server):
     turns = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Why?"}]
     connect(server).chat(turns, replace(ORDINARY, max_tokens=7))
     assert (server.posts[-1][2]["messages"], server.posts[-1][2]["max_tokens"]) == (turns, 7)
+
+
+@pytest.mark.parametrize(("owner", "sent"), [("llamacpp", True), ("vllm", True), ("someone", None)])
+def test_outputs_of_the_load_task_run_to_their_limit_where_the_server_allows(server, owner, sent):
+    serve_as(server, owner)
+    host, bodies = connect(server), []
+    server.reply = lambda body: bodies.append(body) or FINE
+    for task, expected in ((replace(ORDINARY, id="textgen.load.en.v1"), sent), (ORDINARY, None)):
+        host.generate("Hello", task)
+        assert bodies[-1].get("ignore_eos") is expected

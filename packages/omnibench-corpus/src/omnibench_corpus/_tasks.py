@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from msgspec import Struct
 
-from omnibench_spec import InputError
+from omnibench_spec import LOAD_TASK, InputError
 
 from ._listing import Listing, ReferenceKind, Request
 from ._sources import (
@@ -128,7 +128,7 @@ _ENTRIES = (
         load=depth.list_depth,
     ),
     TaskEntry(
-        id=load_prompts.TASK,
+        id=LOAD_TASK,
         references="none",
         summary="Any number of distinct prompts (--limit), for runs under load",
         load=load_prompts.list_load_prompts,

@@ -120,7 +120,7 @@ from ._label import checked_label
 from ._locking import FileLock, is_locked
 from ._markup import Choice, Stretch, first_reading, has_markup, parse_markup
 from ._pair import Pair, Segment
-from ._prompts import check_prompt, prompt_input, prompt_text
+from ._prompts import LOAD_TASK, check_prompt, prompt_input, prompt_text
 from ._results import (
     COMPARISON_FILE,
     LOAD_FILE,
@@ -143,6 +143,7 @@ __all__ = [
     "COMPARISON_FILE",
     "EQUIVALENTS_FILE",
     "LOAD_FILE",
+    "LOAD_TASK",
     "MANIFEST_FILE",
     "MATCHES",
     "REFERENCES_FILE",

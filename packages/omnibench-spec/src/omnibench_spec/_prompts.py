@@ -6,6 +6,9 @@ from ._errors import InputError
 from ._generated.manifest_schema import Message, PromptInput
 from ._identity import canonical_json, sha256
 
+LOAD_TASK = "textgen.load.en.v1"
+"""Its outputs are to be as long as their limit, where an engine can be told so."""
+
 
 def prompt_input(
     id: str,

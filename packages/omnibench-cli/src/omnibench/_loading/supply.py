@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from omnibench_scorer import LevelRun, reference_set
 from omnibench_spec import (
+    LOAD_TASK,
     MANIFEST_FILE,
     REFERENCES_FILE,
     AudioInput,
@@ -24,8 +25,6 @@ from omnibench_spec import (
 from .._inputs import WordLists
 from .._prepare import prepare
 from .._target import Dataset
-
-LOAD_TASK = "textgen.load.en.v1"
 
 
 class Part(NamedTuple):

@@ -4,13 +4,13 @@ import contextlib
 import os
 from collections.abc import AsyncIterator, Mapping
 from types import SimpleNamespace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
 
 from omnibench_producer import ChatMessage, Generation
-from omnibench_spec import InputError, Task
+from omnibench_spec import LOAD_TASK, InputError, Task
 
 from ._chat_stream import read_completion
 from ._chat_template import tag_in_template, with_tag
@@ -111,13 +111,17 @@ class OpenAIChat:
         if task.mode == "ordinary":  # an earlier run may have left any of these prompts in the cache
             self._cold = True
         with telling_past_context():
-            return self._complete(messages, task.max_tokens)
+            return self._complete(messages, task.max_tokens, **self._for_task(task))
 
     def _complete(
-        self, messages: list[ChatMessage], max_tokens: int | None, timeout_s: float | None = None
+        self,
+        messages: list[ChatMessage],
+        max_tokens: int | None,
+        timeout_s: float | None = None,
+        **defaults: object,
     ) -> Generation:
         cold, self._cold = self._cold, False
-        body = self._body(self._server.one_at_a_time, messages, max_tokens, cold=cold)
+        body = self._body({**self._server.one_at_a_time, **defaults}, messages, max_tokens, cold=cold)
         return self._generation(self._endpoint.request(self._endpoint.path, body, timeout_s=timeout_s))
 
     @contextlib.asynccontextmanager
@@ -125,7 +129,7 @@ class OpenAIChat:
         """Gives an async host for the same server. Each of its requests is cold, and may go to any slot."""
 
         async def chat(messages: list[ChatMessage], task: Task) -> Generation:
-            body = self._body({}, messages, task.max_tokens, cold=True)
+            body = self._body(self._for_task(task), messages, task.max_tokens, cold=True)
             with telling_past_context():
                 return self._generation(await post(self._endpoint.path, body, "application/json"))
 
@@ -138,6 +142,10 @@ class OpenAIChat:
 
         async with self._endpoint.at_once() as post:
             yield SimpleNamespace(chat=chat, generate=generate, reset_cache=reset_cache)
+
+    def _for_task(self, task: Task) -> dict[str, Any]:
+        """The load task stands for outputs of a chosen length, so a model that stops early would lighten the load."""
+        return {"ignore_eos": True} if task.id == LOAD_TASK and self._server.ignores_eos else {}
 
     def _flush_path(self) -> str | None:
         """A server that does not report reuse is flushed, since a salt that it ignores would go unseen."""

@@ -33,6 +33,8 @@ class Server(Struct, frozen=True, kw_only=True):
     """Further fields of each request, which change no output."""
     one_at_a_time: Mapping[str, object] = {}
     """More such fields, which are left out under load."""
+    ignores_eos: bool = False
+    """Whether it takes `ignore_eos`, which makes an output as long as its limit."""
     cold_by: Literal["cache_prompt", "cache_salt", "displacing"] = "displacing"
     flush: str | None = None
     """The route that empties its cache."""
@@ -51,6 +53,7 @@ SERVERS: Mapping[ServerName, Server] = {
         facts=("default_generation_settings.n_ctx", "total_slots", "meta.size", "meta.n_params"),
         decode={"repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0, "dry_multiplier": 0},
         one_at_a_time={"id_slot": 0},
+        ignores_eos=True,
         cold_by="cache_prompt",
         template="apply-template",
     ),
@@ -60,6 +63,7 @@ SERVERS: Mapping[ServerName, Server] = {
         facts=("max_model_len",),
         decode={"repetition_penalty": 1},
         request=_RUNNING_COUNTS,
+        ignores_eos=True,
         cold_by="cache_salt",
         template="tokenize",
     ),
@@ -69,6 +73,7 @@ SERVERS: Mapping[ServerName, Server] = {
         facts=("max_model_len", "dtype", "quantization", "kv_cache_dtype", "tp_size"),
         decode={"repetition_penalty": 1},
         request=_RUNNING_COUNTS,
+        ignores_eos=True,
         cold_by="cache_salt",
         flush="flush_cache",
     ),

@@ -2,14 +2,12 @@
 
 import hashlib
 
-from omnibench_spec import InputError
+from omnibench_spec import LOAD_TASK, InputError
 
 from .._entries import Prompt
 from .._listing import Listing, Request, generation_task
 from .filler import filled_to
 from .throughput import INSTRUCTION
-
-TASK = "textgen.load.en.v1"
 
 _PROMPTS, _WORDS = 200, 150
 _WORD_RANGE = range(30, 100_001)
@@ -27,11 +25,11 @@ def list_load_prompts(request: Request) -> Listing:
         raise InputError(f"--seed is {seed!r}. Give a whole number from 0 to 2**53.")
     if count > _MOST_PROMPTS or count * words > _MOST_WORDS_IN_ALL:
         raise InputError(
-            f"{TASK} makes at most {_MOST_PROMPTS:,} prompts and {_MOST_WORDS_IN_ALL:,} words. Ask for fewer."
+            f"{LOAD_TASK} makes at most {_MOST_PROMPTS:,} prompts and {_MOST_WORDS_IN_ALL:,} words. Ask for fewer."
         )
     ids = (f"{seed}-{number:06d}" for number in range(1, count + 1))
     prompts = [Prompt(id=name, prompt=_prompt(name, words)) for name in ids]
-    task = generation_task(TASK, "en", shared_prefix=False, max_tokens=128)
+    task = generation_task(LOAD_TASK, "en", shared_prefix=False, max_tokens=128)
     return Listing(task=task, entries=prompts, kind="none", remakeable=True)
 
 

@@ -20,7 +20,10 @@ from omnibench_spec import (
 
 from .._comparing.differences import identity_differences
 from .._metrics.edits import word_edits
-from .._statistics import Z, paired_score
+from .._statistics import paired_score
+
+_WORSE_SCORE = 2.6
+"""In standard errors. Over ten levels, outputs that only vary are called worse less than 5% of the time."""
 
 
 class LevelRun(Struct, frozen=True, kw_only=True):
@@ -47,11 +50,11 @@ def load_test(runs: Sequence[LevelRun], slo: Slo | None) -> LoadTest:
     for run in runs:
         _check_alike(runs[0], run, slo)
     shared = [_shared_samples(runs[0], run) for run in runs]
-    levels = list(map(_level, runs, shared))
+    worse = [run.folder for run, pairs in zip(runs, shared, strict=True) if _is_worse(pairs)]
+    levels = [_failed(level) if level.folder in worse else level for level in map(_level, runs, shared)]
     below_failure = itertools.takewhile(lambda level: level.figures.verdict != "failed", levels)
     passed = [level.load for level in below_failure if level.figures.verdict == "passed"]
     capacity = passed[-1] if passed else None
-    worse = [run.folder for run, pairs in zip(runs, shared, strict=True) if _is_worse(pairs)]
     findings = [
         Finding(code=code, message=text, sample_ids=[]) for code, text in _doubts(levels, capacity, worse)
     ]
@@ -99,12 +102,20 @@ def _level(run: LevelRun, shared: Sequence[tuple[ScoredSample, ScoredSample]]) -
     )
 
 
+def _failed(level: Level) -> Level:
+    """For a level whose outputs got worse. Without limits there is no verdict to change."""
+    if level.figures.verdict in (None, "failed"):
+        return level
+    reason = "Its outputs have more errors than those of the lightest level, beyond chance."
+    return replace(level, figures=replace(level.figures, verdict="failed", reason=reason))
+
+
 def _is_worse(shared: Sequence[tuple[ScoredSample, ScoredSample]]) -> bool:
     def errors(sample: ScoredSample) -> float:
         return word_edits(sample.edits) if sample.edits else float(sample.answered is False)
 
     added = [errors(after) - errors(before) for before, after in shared]
-    return (paired_score(added, [after.speaker for _, after in shared]) or 0) > Z
+    return (paired_score(added, [after.speaker for _, after in shared]) or 0) > _WORSE_SCORE
 
 
 def _doubts(
@@ -114,7 +125,7 @@ def _doubts(
         yield (
             "worse_under_load",
             f"The outputs of {', '.join(worse[:20])} have more errors than those of {levels[0].folder}, beyond chance. "
-            "The capacity counts only time and failures. Read the differences with `omnibench diff --common`.",
+            "Read the differences with `omnibench diff --common`.",
         )
     if capacity:
         above = [level.figures.verdict for level in levels if load_size(level.load) > load_size(capacity)]
