@@ -29,6 +29,7 @@ from .comparable import load_of, refuse_incomparable, unshared_conditions
 from .differences import identity_differences
 from .divergences import compare_outputs
 from .quality import check_gate_names, quality_changes
+from .reasoned_outputs import count_unseen, in_one_form
 from .speed_ratios import ratios_by_chance, speed_ratios
 from .tag_changes import tag_changes, worse_groups
 from .verdict import Loss, decide
@@ -63,7 +64,8 @@ def diff(
         old, new, shared = narrow(old, new, common)
     refuse_incomparable(old, new)
     speakers = [b.speaker or a.speaker for b, a in zip(old.samples, new.samples, strict=True)]
-    outputs, divergences = compare_outputs(old, new)
+    written = in_one_form(old, new)
+    outputs, divergences = compare_outputs(*written)
     judged = _within_both_contexts(old, new)
     causes, answers = _causes_delta(old, new), _answers_delta(*judged)
     wer_margin = (WER_MARGIN if margin is None else margin) / 100
@@ -83,6 +85,8 @@ def diff(
     cut_before, cut = cut_in(old, new), cut_in(new, old)
     if newly_cut := cut - cut_before:
         limits.append(_gate("prompt_truncated", len(newly_cut), 0))
+    if unseen := count_unseen(*written):
+        limits.append(_gate("answer_cut_off", unseen, outputs.total // 2))
     if max_distance is not None:
         limits.append(_gate("max_distance", outputs.distance, max_distance))
     if max_slowdown is not None:
@@ -103,6 +107,8 @@ def diff(
         counts = (("the baseline", len(cut_before)), ("the candidate", len(cut)))
         sides = " and ".join(f"{count:,} of {side}'s" for side, count in counts if count)
         reason += f" Prompts that were cut short are left out of speed: {sides}."
+    if unseen:
+        reason += f" In {unseen:,} samples both ran out of tokens before any text. Raise --max-tokens."
     if not same_load:
         reason += " The two ran under different loads, so their speeds are not compared."
     tags = tag_changes(old, new, speakers)

@@ -91,6 +91,8 @@ def _compare_share(baseline: Result, candidate: Result, judged: bool, places: sl
             new, alignment = normalizer.align(old, new)
             distance = len(alignment)
         added_errors = _errors(after) - _errors(before) if judged else None
+        if added_errors and (is_past_context(before) or is_past_context(after)):
+            added_errors = 0
         terms_lost = _term_errors(after) - _term_errors(before) if before.terms or after.terms else 0
         position, other_losses = None, _other_losses(before, after)
         if before.text is not None and after.text is not None:

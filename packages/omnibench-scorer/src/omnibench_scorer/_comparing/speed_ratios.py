@@ -20,6 +20,7 @@ from .._metrics.speed import (
 )
 from .._metrics.streaming import first_text_s
 from .._statistics import ratio, student_t
+from .reasoned_outputs import answered_after_reasoning
 
 Figure: TypeAlias = Literal[
     "latency",
@@ -48,11 +49,6 @@ UNSTEADY: tuple[Figure, ...] = ("first_answer", "tpot", "gap")
 def _freeze(sample: ScoredSample) -> Work | None:
     gaps = stream_gaps(sample)
     return (max(gaps.max_s, LEAST_FREEZE_S), 1) if gaps else None
-
-
-def _reasoned(sample: ScoredSample) -> bool:
-    native = sample.backend_native
-    return native is not None and native.first_answer_s not in (None, native.ttft_s)
 
 
 def _once(seconds: float | None) -> Work | None:
@@ -145,7 +141,9 @@ def times_by_figure(pairs: Sequence[SamplePair], main: Figure) -> Iterator[tuple
     for figure, work in (_STREAMED_FIGURES if main == "final" else _FIGURES).items():
         both = [(work(b), work(c)) for b, c in (pairs if main in (figure, "final") else reporting)]
         rows = [(*b, *c) for b, c in both if b and c]
-        if figure == "first_answer" and not any(_reasoned(b) or _reasoned(c) for b, c in reporting):
+        if figure == "first_answer" and not any(
+            answered_after_reasoning(s) for pair in reporting for s in pair
+        ):
             continue  # it is the time to the first token again
         if rows or (figure not in UNSTEADY and any(b or c for b, c in both)):
             yield figure, rows

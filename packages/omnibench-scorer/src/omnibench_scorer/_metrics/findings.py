@@ -45,8 +45,7 @@ _OUTPUT_CHECKS: tuple[_Check, ...] = (
     (
         "failed_samples",
         lambda sample: sample.text is None and not is_past_context(sample),
-        "{samples} failed. They count as wholly wrong and are left out of speed. "
-        "Fix the cause; a run can then go on with --resume --retry-errors.",
+        "{samples} failed. They count as wholly wrong and are left out of speed. {after_failures}",
     ),
     (
         "past_context",
@@ -167,6 +166,11 @@ def audit(
     """Only the `suspects` among the samples can have a flawed output."""
     reporting = [sample for sample in samples if sample.backend_native is not None]
     streamed = [sample for sample in samples if sample.stream is not None]
+    advice = (
+        "If the load is not the cause, fix what is and start a new run."  # a resumed run has no rates
+        if any(sample.timing for sample in suspects)
+        else "Fix the cause; a run can then go on with --resume --retry-errors."
+    )
     findings = []
     for checks, candidates in (
         (_OUTPUT_CHECKS, suspects),
@@ -177,7 +181,8 @@ def audit(
         for code, applies, message in checks:
             if ids := [sample.id for sample in candidates if applies(sample)]:
                 counted = f"{len(ids):,} of {len(samples):,} samples"
-                findings.append(Finding(code=code, message=message.format(samples=counted), sample_ids=ids))
+                text = message.format(samples=counted, after_failures=advice)
+                findings.append(Finding(code=code, message=text, sample_ids=ids))
     if not complete:
         message = f"The run is unfinished, with {missing:,} samples unscored. Resume it, or score it with its other shards."
         after_failures = int(bool(findings) and findings[0].code == "failed_samples")

@@ -50,6 +50,11 @@ def ends_unopened_reasoning(output: str) -> bool:
     return (tag := next(_tags(output), None)) is not None and not tag["opens"]
 
 
+def without_opening_tag(output: str) -> str:
+    tag = _TAG.match(output)
+    return output[tag.end() :] if tag and tag["opens"] else output
+
+
 def has_reasoning_tag(output: str) -> bool:
     return any(_tags(output))
 
