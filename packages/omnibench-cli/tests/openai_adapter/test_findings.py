@@ -116,9 +116,12 @@ def test_reasoning_that_the_servers_template_opens_gets_its_tag(server, owner, e
     def reply(body):
         if body.get("stream"):
             return [delta(content=said), finish(reason), usage(3)]
+        if next(drops, False):  # llama-server closes the connection after a stream
+            return "drop"
         in_tokens = owner == "vllm" and "messages" in body
         return 200, json.dumps({"tokens": [1, 2]} if in_tokens else {"prompt": f"Assistant: {ending}"})
 
+    drops = iter([True])
     serve_as(server, owner)
     server.reply = reply
     generation = connect(server).generate("Hello", ORDINARY)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from omnibench_scorer import answer_start, opening_tag
 
 from ._chat_stream import Completion
-from ._endpoint import Endpoint
+from ._endpoint import Endpoint, when_ready
 from ._replies import ServerError
 from ._servers import beside_api
 
@@ -27,7 +27,7 @@ def tag_in_template(endpoint: Endpoint, route: str, fields: Mapping[str, object]
     def ask(route: str, **body: object) -> _Rendered:
         known = {name: fields[name] for name in ("model", "chat_template_kwargs") if name in fields}
         path, sent = beside_api(endpoint, route), msgspec.json.encode(known | body)
-        return endpoint.request(path, sent, timeout_s=_TIMEOUT_S).parse(_Rendered)
+        return when_ready(lambda: endpoint.request(path, sent, timeout_s=_TIMEOUT_S)).parse(_Rendered)
 
     try:
         rendered = ask(route, messages=[{"role": "user", "content": "Hello"}])

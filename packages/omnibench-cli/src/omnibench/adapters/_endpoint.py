@@ -210,7 +210,7 @@ def when_ready(call: Callable[[], T]) -> T:
         try:
             return call()
         except ServerBusy as busy:
-            if not waited_s:
+            if not waited_s and not isinstance(busy, _ClosedWhileIdle):
                 logging.getLogger("omnibench").warning("Waiting for the server: %r", str(busy)[:300])
             time.sleep(pause_s := busy.pause_s(waited_s))
             waited_s += pause_s
