@@ -128,7 +128,10 @@ def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
     setups = [setup for setup in comparison.setups if setup.label in results]
     figures = compared_figures(list(results.values()))
 
-    cutting = {label for f in comparison.findings if f.code == "prompt_truncated" for label in f.labels}
+    # These were timed on shorter prompts than the others.
+    shorter = {label for f in comparison.findings if f.code == "prompt_truncated" for label in f.labels}
+    refused = {label: result.counts.past_context or 0 for label, result in results.items()}
+    shorter |= {label for label, count in refused.items() if count > min(refused.values())}
 
     def figure_columns(*wanted: Figure, blank: Collection[str] = ()) -> dict[str, list[str]]:
         return {
@@ -147,7 +150,7 @@ def _table(comparison: Comparison, results: Mapping[str, Result]) -> Table:
         "Time": list(map(time_ratio, setups)),
         "Speed": against_baseline(lambda setup: setup.speed_verdict),
         **figure_columns(RTFX, FINAL, LATENCY, FIRST_TEXT, REVISIONS),
-        **figure_columns(TTFT, WARM_TTFT, DECODE, *TOKEN_TIMES, blank=cutting),
+        **figure_columns(TTFT, WARM_TTFT, DECODE, *TOKEN_TIMES, blank=shorter),
         **figure_columns(MEMORY, CPU),
     }
     return Table(list(columns), list(zip(*columns.values(), strict=True)), indent=0)
