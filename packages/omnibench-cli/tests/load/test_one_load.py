@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 
 import pytest
 from pytest import approx
@@ -39,6 +40,7 @@ def test_a_rate_gives_each_request_the_wait_of_a_single_queue(serve):
     assert [row["latency_s"] for row in run.rows()] == approx(expected, abs=1e-5)
     load, met = run.result.load, sum(seconds <= 0.1 for seconds in expected) / 200
     assert (load.met_share, load.verdict) == (met, "failed")
+    assert run.result.speed.prefill_tok_per_s is None
     assert (load.requests_per_s, load.goodput_per_s) == approx((12, 12 * met), rel=0.03)
     assert codes(run) == []
 
@@ -79,6 +81,7 @@ def test_a_lag_that_is_slight_beside_a_whole_call_is_told_and_still_allows_a_pas
 
     run = omnibench.bench("textgen.load.en.v1", adapter=Host(), limit=100, concurrency=10, slo={"ttft": 0.2})
     assert (codes(run), run.result.load.verdict) == (["client_overloaded"], "passed")
+    assert omnibench.score(run, slo={"ttft": 0.001}).result.load.reason.startswith("100 of 100")
 
 
 def test_a_limit_on_what_was_not_measured_never_passes(serve):
@@ -93,6 +96,30 @@ def test_a_queue_that_still_grows_fails_although_every_request_was_in_time(serve
     assert (run.result.load.met_share, run.result.load.verdict) == (1, verdict)
     assert ("queue_growing" in codes(run)) == (verdict == "failed")
     assert run.result.load.requests_per_s <= 20.001
+
+
+def bench_uneven(seed, busy):
+    """Four slots, and requests that take 0.4 s on average."""
+    lengths = random.Random(seed)
+
+    class Host:
+        slots = asyncio.Semaphore(4)
+
+        async def generate(self, prompt, task):
+            async with self.slots:
+                await asyncio.sleep(lengths.uniform(0.1, 0.7))
+            return Generation("word")
+
+        def reset_cache(self):
+            pass
+
+    limits = {"latency": 100}
+    return omnibench.bench("textgen.load.en.v1", adapter=Host(), limit=120, rate=10 * busy, slo=limits)
+
+
+@pytest.mark.parametrize(("busy", "never"), [(0.8, "failed"), (1.3, "passed")])
+def test_requests_of_uneven_length_are_no_growing_queue_and_hide_none(serve, clock, busy, never):
+    assert never not in [bench_uneven(seed, busy).result.load.verdict for seed in range(10)]
 
 
 def test_a_refused_request_misses_the_limits_and_is_not_sent_again(serve):

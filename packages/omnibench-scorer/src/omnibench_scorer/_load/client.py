@@ -35,17 +35,21 @@ def client_overload(
     ):
         message = f"omnibench kept only {in_flight:,.1f} of {load.concurrency:,} calls in flight. {_ADVICE}"
         return Overload(message, slack_s, spared_the_server=True)
-    if lag.p99 <= _slight_beside(samples, lambda sample: ttft_s(sample) or sample.latency_s):
+    if lag.p99 <= _share_of(samples, lambda sample: ttft_s(sample) or sample.latency_s, _SLIGHT_SHARE):
         return None
     message = (
         f"omnibench itself could not keep up: it was {lag.p99 * 1000:,.0f} ms late or more for one call in 100, and "
         f"the times include that. {_ADVICE}"
     )
     is_streamed = any(sample.stream for sample in samples)  # then the audio sets the pace, a chunk at a time
-    harmless_s = 1 / CHUNKS_PER_S if is_streamed else _slight_beside(samples, lambda sample: sample.latency_s)
+    harmless_s = (
+        1 / CHUNKS_PER_S if is_streamed else _share_of(samples, lambda s: s.latency_s, 1 - FULL_SHARE)
+    )
     return Overload(message, slack_s, spared_the_server=lag.p99 >= harmless_s)
 
 
-def _slight_beside(samples: Sequence[ScoredSample], time_s: Callable[[ScoredSample], float | None]) -> float:
+def _share_of(
+    samples: Sequence[ScoredSample], time_s: Callable[[ScoredSample], float | None], share: float
+) -> float:
     typical_s = median([seconds for seconds in map(time_s, samples) if seconds is not None]) or 0
-    return max(_SLIGHT_S, _SLIGHT_SHARE * typical_s)
+    return max(_SLIGHT_S, share * typical_s)

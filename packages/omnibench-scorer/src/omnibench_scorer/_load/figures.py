@@ -9,7 +9,7 @@ from .._metrics.cache import may_be_cached
 from .._statistics import percentiles, ratio
 from .client import client_overload
 from .limits import meets
-from .steady import Request, Steady, queue_growth_s, steady_part
+from .steady import Growth, Request, Steady, queue_growth, steady_part
 
 ONE_MISS_IN = 100
 
@@ -24,12 +24,13 @@ def load_block(
     lag = percentiles([max(timing.start_s - timing.due_s, timing.lag_s) for _, timing in requests])
     in_flight = steady.in_flight(requests) if steady else None
     overload = client_overload(samples, load, lag, in_flight) if lag else None
+    growth = queue_growth(requests, load.rate) if unbroken and load.rate and requests else None
     doubts = {
         "load_interrupted": not unbroken
         and "The run stopped before its end, and lost the calls that were in flight. So it has no rates, and its "
         "times may be too good. Run it again in one go.",
         "client_overloaded": overload and overload.message,
-        "queue_growing": unbroken and load.rate and _queue_growth(requests),
+        "queue_growing": growth and _growth_message(growth),
         "no_steady_part": unbroken
         and steady is None
         and "The run is too short to have a steady part, so it has no rates. Give it at least four requests for "
@@ -40,6 +41,8 @@ def load_block(
     obstacles = [finding for finding in findings if not (is_excused and finding.code == "client_overloaded")]
     slack_s = overload.slack_s if overload else 0
     verdict, reason = _verdict(samples, total, steady, slo, obstacles, slack_s) if slo else (None, None)
+    if verdict == "inconclusive" and growth and growth.is_certain and obstacles[0].code == "queue_growing":
+        verdict = "failed"
     if verdict == "passed" and cut:
         verdict, reason = "inconclusive", f"The engine cut {cut:,} of {total:,} prompts short."
     met = [meets(sample, slo) if slo else None for sample in samples]
@@ -63,13 +66,11 @@ def _tokens(sample: ScoredSample) -> int | None:
     return sample.backend_native.generated_tokens if sample.backend_native else None
 
 
-def _queue_growth(requests: Sequence[Request]) -> str | None:
-    if (growth_s := queue_growth_s(requests)) is None:
-        return None
-    return (
-        f"The wait grew by {growth_s:.3g} s over half of the run, so the server is not keeping up with this rate. "
-        "A longer run would give worse times."
-    )
+def _growth_message(growth: Growth) -> str:
+    grew = f"The wait grew by {growth.seconds:.3g} s over half of the run"
+    if growth.is_certain:
+        return f"{grew}, so the server is not keeping up with this rate. A longer run would give worse times."
+    return f"{grew}, which a few long requests may explain. More requests would tell whether the server keeps up."
 
 
 def _verdict(
@@ -83,12 +84,12 @@ def _verdict(
     """A miss by less than `slack_s` may be the client's fault. The quick ramps must not hide the steady part's misses."""
     in_steady = [sample for sample, _ in steady.requests] if steady else []
     for part, count, where in ((samples, total, ""), (in_steady, len(in_steady), " of the steady part")):
-        missed = sum(meets(sample, slo, slack_s) is False for sample in part)
-        if missed * ONE_MISS_IN > max(count, min(total, ONE_MISS_IN)):
+        surely_missed = sum(meets(sample, slo, slack_s) is False for sample in part)
+        if surely_missed * ONE_MISS_IN > max(count, min(total, ONE_MISS_IN)):
+            missed = sum(meets(sample, slo) is False for sample in part)
             return "failed", f"{missed:,} of {count:,} requests{where} failed or missed a limit."
     if findings:
-        is_the_servers = findings[0].code == "queue_growing"
-        return "failed" if is_the_servers else "inconclusive", findings[0].message.partition(". ")[0] + "."
+        return "inconclusive", findings[0].message.partition(". ")[0] + "."
     if cached := sum(map(_may_owe_to_cache, samples)):
         return "inconclusive", f"{cached:,} of {total:,} prompts may have come from the server's cache."
     met = [meets(sample, slo) for sample in samples]

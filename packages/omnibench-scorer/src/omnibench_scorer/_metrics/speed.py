@@ -66,6 +66,8 @@ def prefill_work(sample: ScoredSample) -> Work | None:
         return None
     if was_repeat(sample) or may_be_cached(sample) or (native.cache_hit and native.reused_tokens is None):
         return None
+    if sample.timing and native.clock == "client":  # under load, most of that time may be a wait in the queue
+        return None
     if (sample.phase is not None and not is_true_cold(sample)) or _timed_a_replay(sample):
         return None
     return native.prefill_s, native.prompt_tokens - (native.reused_tokens or 0)
