@@ -31,6 +31,7 @@ def test_where_an_engine_puts_the_reasoning_is_no_difference(run, one, other, id
 def test_outputs_that_never_came_show_no_parity(run, rows, passed):
     report = diff(run(*rows), run(*rows))
     assert report.passed == passed and "ran out of tokens" in report.reason
+    assert report.verdict == ("identical" if passed else "inconclusive")
 
 
 def test_a_longer_context_does_not_make_up_for_lost_answers(run):

@@ -32,7 +32,7 @@ from .quality import check_gate_names, quality_changes
 from .reasoned_outputs import count_unseen, in_one_form
 from .speed_ratios import ratios_by_chance, speed_ratios
 from .tag_changes import tag_changes, worse_groups
-from .verdict import Loss, decide
+from .verdict import Loss, Verdict, decide
 
 WER_MARGIN = 0.5
 
@@ -77,6 +77,9 @@ def diff(
     same_words = bool(old.accuracy) and outputs.distance == 0 and outputs.level == len(divergences)
     same_words &= not (old.counts.error or new.counts.error)
     verdict = decide(outputs, loss, changes, causes, same_words=same_words)
+    unseen = count_unseen(*written)
+    if verdict.name == "identical" and unseen > outputs.total // 2:
+        verdict = Verdict("inconclusive", "There is too little text to compare.")
     same_load = load_of(old) == load_of(new)
     speed = speed_ratios(old, new) if same_load else []
 
@@ -85,7 +88,7 @@ def diff(
     cut_before, cut = cut_in(old, new), cut_in(new, old)
     if newly_cut := cut - cut_before:
         limits.append(_gate("prompt_truncated", len(newly_cut), 0))
-    if unseen := count_unseen(*written):
+    if unseen:
         limits.append(_gate("answer_cut_off", unseen, outputs.total // 2))
     if max_distance is not None:
         limits.append(_gate("max_distance", outputs.distance, max_distance))
