@@ -73,13 +73,19 @@ def test_one_connection_serves_all_requests(server):
 
 def test_a_kept_connection_that_the_server_drops_costs_no_sample(server):
     server.reply = lambda body: "drop" if len(server.posts) == 2 else HEARD
-    assert bench(server, SLICE, limit=2).result.counts.ok == 2
+    events = []
+    assert bench(server, SLICE, limit=2, observer=events.append).result.counts.ok == 2
+    assert not any("busy" in event.message for event in events if isinstance(event, omnibench.Notice))
 
 
 @pytest.mark.parametrize("task", ["textgen.shared_prefix.en.v1", "textgen.throughput.en.v1"])
-@pytest.mark.parametrize("cached", [None, 99])
-def test_a_cache_that_cannot_be_emptied_gives_no_cold_figure(server, task, cached):
-    server.reply = lambda body: [delta(content="a"), finish(), usage(1, 100, cached)]
+@pytest.mark.parametrize("says_cached", [False, True])
+def test_a_cache_that_cannot_be_emptied_gives_no_cold_figure(server, task, says_cached):
+    def reply(body):
+        tokens = len(body["messages"][0]["content"])
+        return [delta(content="a"), finish(), usage(1, tokens, tokens - 1 if says_cached else None)]
+
+    server.reply = reply
     result = bench(server, task, limit=4).result
     assert "cold_unverified" in [finding.code for finding in result.findings]
     assert result.speed.prefill_tok_per_s is None

@@ -27,6 +27,8 @@ class ServerBusy(Exception):
     Under load it does not wait: the call counts as refused.
     """
 
+    is_worth_a_note = True
+
     def __init__(self, message: str = "", retry_after_s: float | None = None) -> None:
         super().__init__(message)
         self.retry_after_s = retry_after_s

@@ -190,7 +190,7 @@ class SampleLoop(Struct, kw_only=True):
             left_s = call.error.pause_s(waited_s)
             waited_s += left_s
             self.writer.count_retry()
-            if self.on_wait:
+            if self.on_wait and call.error.is_worth_a_note:
                 self.on_wait(left_s)
             while left_s > 0:  # in steps, or a supervisor would take the wait for a hang
                 yield Call(self.sleep, (min(left_s, _SIGN_OF_LIFE_S),))

@@ -39,7 +39,9 @@ _LARGE_UPLOAD_BYTES = 2**20
 
 
 class _ClosedWhileIdle(ServerBusy):
-    """The server had just closed an idle connection."""
+    """The server had just closed an idle connection, as llama-server does after a stream."""
+
+    is_worth_a_note = False
 
 
 class _Connection(Struct):
@@ -210,7 +212,7 @@ def when_ready(call: Callable[[], T]) -> T:
         try:
             return call()
         except ServerBusy as busy:
-            if not waited_s and not isinstance(busy, _ClosedWhileIdle):
+            if not waited_s and busy.is_worth_a_note:
                 logging.getLogger("omnibench").warning("Waiting for the server: %r", str(busy)[:300])
             time.sleep(pause_s := busy.pause_s(waited_s))
             waited_s += pause_s
