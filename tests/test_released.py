@@ -132,13 +132,20 @@ class LaterHost:
         return Transcript("said later")
 
 
-def test_an_unfinished_run_resumes(stored):
+def unfinished(stored, record=None):
+    """The saved run's folder, identity and one record, as if it had been stopped on this machine."""
     folder = next(stored.glob("home/results/*"))
     header, first, *_ = map(json.loads, (folder / "run-artifact.jsonl").read_bytes().splitlines())
+    first = {"id": first["id"], **record} if record else first
     identity = header["identity"] | msgspec.to_builtins({"hardware": collect_hardware(), "os": collect_os()})
     header |= {"identity": identity, "identity_sha256": hashlib.sha256(rfc8785.dumps(identity)).hexdigest()}
     (folder / "run-artifact.jsonl").write_bytes(spec.encode_line(header) + spec.encode_line(first))
     (folder / "result.json").unlink()
+    return folder, identity, first
+
+
+def test_an_unfinished_run_resumes(stored):
+    folder, identity, first = unfinished(stored)
     with pytest.raises(spec.InputError, match=r"other settings: decode\.lw"):
         library.bench(stored / "dataset", adapter=LaterHost(identity, lw=1), out=folder, resume=True)
     run = library.bench(stored / "dataset", adapter=LaterHost(identity), out=folder, resume=True, label="new")
@@ -151,3 +158,39 @@ def test_a_stored_result_is_scored_again_and_exported(stored, omnibench):
     assert again == omnibench("score run-artifact.jsonl --dataset dataset --json")
     omnibench("export result.json --dataset dataset --out rows.jsonl")
     assert "HOUSE" in (stored / "rows.jsonl").read_text()
+
+
+FAILURE = {"type": "error", "kind": "exception", "message": "OSError: Dr. Smith is over quota"}
+
+
+def test_a_hosts_words_stay_where_they_were_stored_and_reach_no_new_file(stored, omnibench):
+    lines = list(map(json.loads, (stored / "run-artifact.jsonl").read_bytes().splitlines()))
+    lines[1] = {"id": lines[1]["id"], **FAILURE}
+    (stored / "run-artifact.jsonl").write_bytes(b"".join(map(spec.encode_line, lines)))
+    result = json.loads((stored / "result.json").read_bytes())
+    result["samples"][0] |= {"text": None, "error": f"exception: {FAILURE['message']}"}
+    result["counts"] |= {"ok": result["counts"]["ok"] - 1, "error": 1}
+    (stored / "result.json").write_text(json.dumps(result))
+    assert "Smith" in spec.read_artifact(stored / "run-artifact.jsonl").records[0].message
+    opened = library.open_run(stored / "result.json")
+    assert "Smith" in opened.rows()[0]["error"]
+    opened.save(stored / "copy.json")
+    for line, name in (
+        ("score run-artifact.jsonl --dataset dataset", "scored.json"),
+        ("score result.json --dataset dataset", "again.json"),
+        ("report result.json", "report.html"),
+        ("export result.json", "rows.csv"),
+        ("export copy.json", "rows.jsonl"),
+    ):
+        omnibench(f"{line} --out {name}")
+        written = (stored / name).read_text(encoding="utf-8")
+        assert "exception: OSError" in written and "Smith" not in written, line
+
+
+def test_a_resume_moves_a_hosts_words_to_the_private_log(stored, monkeypatch):
+    monkeypatch.setenv("OMNIBENCH_HOME", str(stored / "home"))
+    folder, identity, _ = unfinished(stored, FAILURE)
+    run = library.bench(stored / "dataset", adapter=LaterHost(identity), out=folder, resume=True)
+    assert run.rows()[0]["error"] == "exception: OSError"
+    assert not any(b"Smith" in path.read_bytes() for path in folder.iterdir())
+    assert "Smith" in next(stored.glob("home/private/*.log")).read_text()

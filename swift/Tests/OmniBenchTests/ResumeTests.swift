@@ -32,6 +32,17 @@ struct ResumeTests {
         #expect(try box.artifact.footer?.retries == 1)
     }
 
+    @Test func anEarlierReleasesErrorsAreSharedWithoutTheHostsWords() throws {
+        let root = (0..<4).reduce(URL(fileURLWithPath: #filePath)) { url, _ in url.deletingLastPathComponent()
+        }
+        let stored = try Artifact(
+            contentsOf: root.appendingPathComponent("fixtures/released/0.1.0/run-artifact.jsonl"))
+        let record = ErrorRecord(id: "a", kind: .exception, message: "URLError: Dr. Smith")
+        #expect(stored.shareable(record).message == "URLError")
+        #expect(
+            !stored.shareable(ErrorRecord(id: "a", kind: .crash, message: "Smith")).message.contains("Smith"))
+    }
+
     @Test func aDeadlySampleIsTriedTwiceAndNeverLoops() async throws {
         try die(on: "c3")
         try die(on: "c3")

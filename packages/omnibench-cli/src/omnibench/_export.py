@@ -5,13 +5,14 @@ from typing import Unpack
 
 import msgspec
 
-from omnibench_spec import InputError, whole_file
+from omnibench_spec import InputError, shareable_result, whole_file
 
 from ._events import Notice, Observer, unobserved
 from ._inputs import StrPath
-from ._references import ReferenceOptions
-from ._run import RunSource, open_run
+from ._references import GivenReferences, ReferenceOptions
+from ._run import RunSource, finder_for, open_run
 from ._views.formats import csv_table
+from ._views.rows import sample_rows
 
 
 def export(
@@ -22,7 +23,9 @@ def export(
     if suffix not in (".csv", ".jsonl"):
         raise InputError(f"The name {out} must end in .csv or .jsonl, which chooses the format.")
     opened = open_run(run, **references)
-    rows, result = opened.rows(), opened.result
+    result = shareable_result(opened.result)
+    source = finder_for([opened], GivenReferences()).find(result)
+    rows = sample_rows(result, source.references if source else None)
     if not rows:
         raise InputError("The run has no samples to export. Resume it.")
     if rows[0]["ref"] is None and (result.accuracy or result.consensus or result.answers):

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from omnibench_scorer import is_outdated, rescore
-from omnibench_spec import RESULT_FILE, Result
+from omnibench_spec import RESULT_FILE, Result, shareable_result
 
 from ._events import Notice, Observer
 from ._references import ReferenceFinder
@@ -12,10 +12,10 @@ from ._run import Run
 
 
 def up_to_date(runs: Sequence[Run], finder: ReferenceFinder, observer: Observer) -> list[Result]:
-    """Each run's result, scored again in memory if it is outdated and its references are at hand."""
+    """Each run's result, fit to share, and scored again in memory if it is outdated and its references are at hand."""
     results = []
     for run in runs:
-        result = run.result
+        result = shareable_result(run.result)
         if is_outdated(result) and (source := finder.find(result)):
             result = rescore(result, source.references)
             note = (

@@ -217,6 +217,7 @@ class Producer:
         )
         samples = shard_samples(manifest, profile.shard)
         resume, retry_errors = options.get("resume", False), options.get("retry_errors", False)
+        on_error = options.get("on_error") or log_failure
         writer = ArtifactWriter(
             out,
             header,
@@ -224,6 +225,7 @@ class Producer:
             resume=resume,
             retry_errors=retry_errors,
             verbatim=self._verbatim_identity(header.identity),
+            on_error=on_error,
         )
         loop = SampleLoop(
             folder=(dataset if dataset.is_dir() else dataset.parent).absolute(),
@@ -236,7 +238,7 @@ class Producer:
             writer=writer,
             scrubber=self._scrubber,
             on_sample=options.get("on_sample"),
-            on_error=options.get("on_error") or log_failure,
+            on_error=on_error,
             on_wait=options.get("on_wait"),
             sleep=sleep,
             turns=options.get("turns"),

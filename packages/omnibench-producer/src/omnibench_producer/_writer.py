@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -50,6 +50,7 @@ class ArtifactWriter:
 
     `ids` are the samples that the run must cover. Without `resume` an existing file is refused.
     `verbatim` is the identity with its settings as they were given, where `header` has digests of them.
+    `on_error` takes the host's own words out of the records that an earlier release wrote.
     """
 
     def __init__(
@@ -61,6 +62,7 @@ class ArtifactWriter:
         resume: bool = False,
         retry_errors: bool = False,
         verbatim: Identity | None = None,
+        on_error: Callable[[str, str], object] = log_failure,
     ) -> None:
         self._path, self._header, self._ids = Path(path), header, set(ids)
         self._records: dict[str, Outcome] = {}
@@ -76,7 +78,7 @@ class ArtifactWriter:
                     f"{path} exists, and a run is never overwritten. Resume it, or choose another name."
                 )
             if self._path.exists() and self._path.stat().st_size:
-                self._take_up(read_artifact(self._path), verbatim, retry_errors)
+                self._take_up(read_artifact(self._path), verbatim, retry_errors, on_error)
             _rewrite(self._path, header, self._records.values())
             if self._suspect is None:
                 self._inflight.clear()
@@ -85,15 +87,21 @@ class ArtifactWriter:
             self._inflight.release()
             raise
 
-    def _take_up(self, earlier: Artifact, verbatim: Identity | None, retry_errors: bool) -> None:
-        self._records = {record.id: record for record in earlier.records}
+    def _take_up(
+        self,
+        earlier: Artifact,
+        verbatim: Identity | None,
+        retry_errors: bool,
+        on_error: Callable[[str, str], object],
+    ) -> None:
         self.resumed = bool(earlier.records)
         differing = _differences(earlier.header, earlier.would_record(self._header, verbatim))
-        if differing or not self._records.keys() <= self._ids:
+        if differing or not {record.id for record in earlier.records} <= self._ids:
             raise InputError(
                 f"{self._path} was run with other settings: {', '.join(differing) or 'samples'}. "
                 "Resume it with the same ones, or choose another name."
             )
+        self._records = {record.id: record for record in _carried_over(earlier, on_error)}
         note = self._inflight.read()
         self._peak_lost = bool(earlier.records) and not (
             earlier.footer and earlier.footer.resources.peak_memory_mb
@@ -217,8 +225,9 @@ def settle(
         inflight = InFlight(path, wait_s=5)  # the dead host's own children may take a moment to go
         cleanup.callback(inflight.release)
         artifact, note = read_artifact(path), inflight.read()
-        records, failure = list(artifact.records), None
+        failure = None
         if artifact.footer is None:
+            records = _carried_over(artifact, log_failure)
             if kind and note:
                 blamed = note.failure(kind, recordable(message) if shareable else _DEATHS[kind])
                 for sample_id in sorted({note.id, *(note.others or ())} - {record.id for record in records}):
@@ -229,6 +238,15 @@ def settle(
             _rewrite(path, artifact.header, records, footer)
         inflight.clear()
     return failure
+
+
+def _carried_over(earlier: Artifact, on_error: Callable[[str, str], object]) -> list[Outcome]:
+    """Its records for a file of today's format. The words that such a file must not hold go to `on_error`."""
+    records = earlier.shareable_records()
+    for stored, record in zip(earlier.records, records, strict=True):
+        if isinstance(stored, ErrorRecord) and stored != record:
+            on_error(stored.id, stored.message)
+    return records
 
 
 def _rewrite(path: Path, header: Header, records: Iterable[Outcome], *footer: Footer) -> None:

@@ -131,6 +131,7 @@ from ._results import (
     read_result,
 )
 from ._streams import CHUNKS_PER_S, spliced
+from ._upgrading import shareable_result
 from ._validation import kind_of, load_schema, schema_validator, validate
 from ._version import SCHEMA_VERSION
 from ._writing import Document, document_chunks, encode_line, whole_file, write_document
@@ -288,6 +289,7 @@ __all__ = [
     "read_result",
     "rows_sha256",
     "schema_validator",
+    "shareable_result",
     "source_name",
     "spliced",
     "suits",

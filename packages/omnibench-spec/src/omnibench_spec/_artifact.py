@@ -20,7 +20,7 @@ from ._errors import InputError
 from ._generated.common_schema import Identity, Resources
 from ._generated.run_artifact_schema import ErrorRecord, Footer, Header, Record, SampleRecord
 from ._identity import identity_fault
-from ._upgrading import as_recorded_by
+from ._upgrading import as_recorded_by, shareable_error
 from ._version import SCHEMA_VERSION
 
 ARTIFACT_FILE = "run-artifact.jsonl"
@@ -42,6 +42,10 @@ class Artifact(Struct, frozen=True, kw_only=True):
     @property
     def complete(self) -> bool:
         return self.footer is not None and self.footer.status == "complete"
+
+    def shareable_records(self) -> list[Outcome]:
+        """The records as a new file may hold them: without the host's own words, which an earlier release recorded."""
+        return [shareable_error(self.version, r) if isinstance(r, ErrorRecord) else r for r in self.records]
 
     def would_record(self, header: Header, verbatim: Identity | None = None) -> Header:
         """`header` as the release that wrote this artifact would have recorded it. A resume compares that.

@@ -4,17 +4,24 @@ A document is checked as it was written: its digest is over the identity that it
 field that its version lacked. It is then given today's fields, and held to today's schema.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ._generated.common_schema import Identity
-from ._generated.run_artifact_schema import Header
+from ._generated.result_schema import Result
+from ._generated.run_artifact_schema import ErrorRecord, Header
 from ._identity import identity_fault, identity_sha256
 from ._version import SCHEMA_VERSION
 
 EARLIER_VERSIONS = ("0.1.0",)
+
+_HOSTS_WORDS_IN = ("exception", "invalid_output", "crash", "timeout")
+_EXCEPTION_CLASS = r"(?:reset_cache failed: )?(?:[A-Z][A-Za-z]*)?(?:Error|Exception)(?=: |\Z)"
+_LEFT_OUT = "The message is left out, since release 0.1.0 recorded the host's own words."
 
 _NATIVE_FIELDS = ("first_answer_s", "reasoning_tokens", "finish_reason", "gaps")
 
@@ -76,6 +83,10 @@ def upgrade(document: Any, kind: str) -> None:
             parent[field] = None
     if has_identity:
         document["identity_sha256"] = identity_sha256(document["identity"])
+    if kind == "result":
+        if "upgraded_from" in document:
+            raise msgspec.ValidationError("Object contains unknown field `upgraded_from`")
+        document["upgraded_from"] = document.get("schema_version")
     if "schema_version" in document:
         document["schema_version"] = SCHEMA_VERSION
 
@@ -95,7 +106,7 @@ def as_recorded_by(version: str, header: Header, verbatim: Identity | None) -> H
     """`header` without what a release of that `version` could not have recorded. 0.1.0 digested no setting."""
     if version not in EARLIER_VERSIONS:
         return header
-    fields = msgspec.to_builtins(msgspec.structs.replace(header, identity=verbatim or header.identity))
+    fields = msgspec.to_builtins(replace(header, identity=verbatim or header.identity))
     for path in _ADDED_FIELDS["header"]:
         *steps, field = path.split(".")
         if steps == ["run_profile"]:  # null there is a fact, since that release had no such way to run
@@ -103,3 +114,27 @@ def as_recorded_by(version: str, header: Header, verbatim: Identity | None) -> H
         for parent in _objects_at(fields, steps):
             parent[field] = None
     return msgspec.convert(fields | {"identity_sha256": identity_sha256(fields["identity"])}, Header)
+
+
+def shareable_error(version: str, record: ErrorRecord) -> ErrorRecord:
+    """A record that a release of that `version` wrote, without its host's own words."""
+    if version not in EARLIER_VERSIONS or record.kind not in _HOSTS_WORDS_IN:
+        return record
+    return replace(record, message=_class_alone(record.message))
+
+
+def shareable_result(result: Result) -> Result:
+    """`result` as a new file may hold it: without the host's own words, which an earlier release recorded."""
+    if not result.upgraded_from:
+        return result
+    samples = list(result.samples)
+    for place, sample in enumerate(samples):
+        kind, _, message = (sample.error or "").partition(": ")
+        if kind in _HOSTS_WORDS_IN:
+            samples[place] = replace(sample, error=f"{kind}: {_class_alone(message)}")
+    return replace(result, samples=samples, upgraded_from=msgspec.UNSET)
+
+
+def _class_alone(message: str) -> str:
+    found = re.match(_EXCEPTION_CLASS, message)
+    return found[0] if found else _LEFT_OUT

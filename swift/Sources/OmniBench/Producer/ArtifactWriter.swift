@@ -61,6 +61,13 @@ public final class ArtifactWriter {
                 "\(url.path) was run with other \(names) settings. "
                     + "Resume it with the same ones, or choose another name.")
         }
+        for stored in earlier.records.compactMap(\.failure) {
+            let shareable = earlier.shareable(stored)
+            guard shareable != stored else { continue }
+            records[ExactString(stored.id)] = .error(shareable)
+            let words = "Sample \(stored.id.debugDescription) failed: \(stored.message.debugDescription)\n"
+            try? FileHandle.standardError.write(contentsOf: Data(words.utf8))
+        }
         isPeakLost = !earlier.records.isEmpty && earlier.footer?.resources.peakMemoryMB == nil
         isCPUTimeLost = !earlier.records.isEmpty && earlier.footer?.resources.cpuSeconds == nil
         if let footer = earlier.footer {

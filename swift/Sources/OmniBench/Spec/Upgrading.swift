@@ -53,7 +53,21 @@ extension JSONValue {
     }
 }
 
+private let exceptionClass = Pattern(
+    #"\A((?:reset_cache failed: )?(?:[A-Z][A-Za-z]*)?(?:Error|Exception))(?=: |\z)"#)
+
 extension Artifact {
+    /// One of its records as a new file may hold it: without the host's own words, which an earlier release recorded.
+    func shareable(_ record: ErrorRecord) -> ErrorRecord {
+        guard earlierSchemaVersions.contains(version),
+            [.exception, .invalidOutput, .crash, .timeout].contains(record.kind)
+        else { return record }
+        let message =
+            exceptionClass.firstGroup(in: record.message)
+            ?? "The message is left out, since release 0.1.0 recorded the host's own words."
+        return ErrorRecord(id: record.id, kind: record.kind, message: message, phase: record.phase)
+    }
+
     /// `header` as the release that wrote this artifact would have recorded it. A resume compares that.
     func wouldRecord(_ header: Header) throws -> Header {
         guard earlierSchemaVersions.contains(version) else { return header }

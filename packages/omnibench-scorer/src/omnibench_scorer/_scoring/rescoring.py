@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from omnibench_spec import Equivalents, InputError, Manifest, Match, Result, checked_label, name_some
+from omnibench_spec import (
+    Equivalents,
+    InputError,
+    Manifest,
+    Match,
+    Result,
+    checked_label,
+    name_some,
+    shareable_result,
+)
 
 from .._load.limits import SloSource
 from .._metrics.cut_prompts import recorded_cuts
@@ -80,7 +89,7 @@ def marked_again(
             casing=marks.casing_counts[place],
             speakers=speakers[place],
         )
-        for place, sample in enumerate(result.samples)
+        for place, sample in enumerate(shareable_result(result).samples)
     ]
     return assemble(
         result.identity,

@@ -43,7 +43,7 @@ def join(named: Sequence[tuple[str, Artifact]], manifest: Manifest, *, partial: 
     gaps = _shard_gaps(named) + [f"{name} is unfinished" for name, artifact in named if not artifact.complete]
     records: dict[str, Outcome] = {}
     for name, artifact in named:
-        if repeated := [r.id for r in artifact.records if records.setdefault(r.id, r) is not r]:
+        if repeated := [r.id for r in artifact.shareable_records() if records.setdefault(r.id, r) is not r]:
             raise InputError(f"{name} repeats samples: {name_some(repeated)}.")
     ids = {sample.id for sample in manifest.samples}
     if unknown := sorted(records.keys() - ids):

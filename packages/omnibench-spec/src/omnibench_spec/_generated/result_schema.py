@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from omnibench_spec._brief import Brief
 
@@ -472,3 +472,4 @@ class Result(Brief, frozen=True, kw_only=True, forbid_unknown_fields=True):
     breakdowns: Breakdowns
     findings: list[Finding]
     samples: Annotated[list[ScoredSample], Meta(max_length=5000000)]
+    upgraded_from: Annotated[str, Meta(max_length=100)] | UnsetType = UNSET
