@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-PAGES = [*MANUAL, ROOT / "CONTRIBUTING.md", *ROOT.glob("*/README.md"), *ROOT.glob("[ep]*/*/README.md")]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("packages/*/README.md"))]
+PAGES = [*MANUAL, ROOT / "CONTRIBUTING.md", *ROOT.glob("*/README.md"), *ROOT.glob("examples/*/README.md")]
 RELEASES = {"0.1.0": "9349384e2910f9474a412dcc3f0a2145db41ed18"}
 BLOCK = re.compile(r"^(<!-- not run: .* -->\n)?```(\w*)\n((?s:.*?))^```", re.MULTILINE)
 
@@ -39,7 +39,8 @@ def released_pages():
                 yield f"{version}/{name}", git("show", f"{commit}:{name}")
 
 
-TEXTS = {page.name: page.read_text(encoding="utf-8") for page in MANUAL} | dict(released_pages())
+TEXTS = {page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8") for page in MANUAL}
+TEXTS |= dict(released_pages())
 
 
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if program(text)])
@@ -53,10 +54,18 @@ def test_examples_run(name, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
-def test_links_lead_to_files():
+def leads_somewhere(page, path, anchor):
+    target = page.parent / path if path else page
+    if not anchor or not target.exists():
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+    return anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_links_lead_to_files_and_headings():
     links = [
-        (page, link)
+        (page, path, anchor)
         for page in PAGES
-        for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
+        for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8"))
     ]
-    assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    assert links and [link for link in links if not leads_somewhere(*link)] == []

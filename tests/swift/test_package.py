@@ -1,4 +1,4 @@
-"""The Swift SDK as an app gets it: a git dependency, and the host that docs/swift.md shows."""
+"""The Swift SDK as an app gets it: a git dependency, and the hosts that its two pages show."""
 
 import os
 import re
@@ -49,9 +49,8 @@ def test_a_package_outside_the_checkout_builds_and_runs_the_documented_host(tmp_
     for arguments in (["init", "-q", "-b", "main"], ["add", "."], ["commit", "-q", "-m", "Add the SDK"]):
         subprocess.run([*git, *arguments], cwd=repository, check=True)
 
-    blocks = re.findall(
-        r"^```swift\n(.*?)^```", (ROOT / "docs/swift.md").read_text(), re.DOTALL | re.MULTILINE
-    )
+    pages = "".join((ROOT / name).read_text() for name in ("docs/swift.md", "swift/README.md"))
+    blocks = re.findall(r"^```swift\n(.*?)^```", pages, re.DOTALL | re.MULTILINE)
     (app / "Sources/App").mkdir(parents=True)
     (app / "Package.swift").write_text(PACKAGE % repository.as_uri())
     (app / "Sources/App/Engines.swift").write_text(ENGINES)
