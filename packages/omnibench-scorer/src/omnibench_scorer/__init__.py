@@ -68,7 +68,7 @@ else:
     def __getattr__(name: str) -> object:
         for module, names in _NAMES_BY_MODULE.items():
             if name in names.split():
-                return getattr(importlib.import_module(module, __name__), name)
+                return globals().setdefault(name, getattr(importlib.import_module(module, __name__), name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

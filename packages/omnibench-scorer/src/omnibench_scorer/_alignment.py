@@ -62,7 +62,7 @@ def align(
     reference: str, hypothesis: str, *, language: str, normalizer: str = "standard"
 ) -> list[AlignedWord]:
     """The alignment of two texts' normalized words: the one that the scorer counts."""
-    rules = normalizer_for(normalizer, language)
+    rules = normalizer_for(normalizer, language, chars=len(reference) + len(hypothesis))
     return _aligned(_compared_words(rules, reference, hypothesis))
 
 

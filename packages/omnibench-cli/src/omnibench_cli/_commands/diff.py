@@ -63,7 +63,8 @@ def command(
     from omnibench._views.parity import parity_markdown
     from omnibench._views.standings import is_personal
 
-    from .._output import echo_document, echo_parity
+    from .._output import echo_document
+    from .._parity_output import echo_parity
     from .._progress import Display
     from .._terminal import echo_utf8
 

@@ -1,5 +1,6 @@
 """The columns that a caller wants from a table, and how they are found among a file's names."""
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
@@ -163,6 +164,7 @@ def matching(header: Sequence[str], column: Column) -> list[str]:
     return []
 
 
+@functools.lru_cache(maxsize=256)
 def plain_name(name: str) -> str:
     """A column's name without what people vary in it."""
     return re.sub(r"[\s_\-\u200b]+", "", name).casefold()

@@ -1,6 +1,10 @@
 """The normalizers by name."""
 
+import itertools
+import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+from threading import get_ident
 
 from omnibench_spec import InputError
 
@@ -34,11 +38,27 @@ NORMALIZERS: Mapping[str, Callable[[str], TextRules]] = {
 }
 
 
-def make_normalizer(name: str, language: str, equivalents: Sequence[Sequence[str]] = ()) -> Normalizer:
+_SHORT_CALL_CHARS, _SHORT_CALLS_KEPT = 4000, 1000
+_short_calls = itertools.count()
+
+
+def make_normalizer(
+    name: str, language: str, equivalents: Sequence[Sequence[str]] = (), chars: float = math.inf
+) -> Normalizer:
     """The normalizer `name` for a BCP 47 tag in any case, such as `en`, `en_US` or `zh-Hans`.
 
     Each group in `equivalents` lists writings that count as equal, such as `["New York City", "NYC"]`.
+    `chars` is how much text it will read. Making the rules takes longer than reading a short text, so a thread's
+    short calls share theirs. They are made anew now and then, which bounds what their caches hold.
     """
     if name not in NORMALIZERS:
         raise InputError(f"There is no normalizer {name!r}. Choose one of: {', '.join(NORMALIZERS)}.")
-    return Normalizer(NORMALIZERS[name], language, equivalents)
+    rules_for = NORMALIZERS[name]
+    if chars <= _SHORT_CALL_CHARS:
+        rules_for = partial(_shared_rules, name, get_ident(), next(_short_calls) // _SHORT_CALLS_KEPT)
+    return Normalizer(rules_for, language, equivalents)
+
+
+@lru_cache(maxsize=16)
+def _shared_rules(name: str, thread: int, period: int, language: str) -> TextRules:
+    return NORMALIZERS[name](language)

@@ -28,6 +28,9 @@ from .result import assemble, check_language, normalizer_for
 
 PAIRS_TASK = "asr.pairs.v1"
 
+# Copying this is several times as quick as naming every field for each pair.
+_BLANK = ScoredSample(**dict.fromkeys(ScoredSample.__struct_fields__))  # type: ignore[arg-type]
+
 
 def score_pairs(
     pairs: Iterable[Pair | tuple[str, str]],
@@ -45,8 +48,9 @@ def score_pairs(
     """
     label, rows = checked_label(label), as_pairs(pairs)
     references = reference_set(of_pairs(rows), terms=terms, equivalents=equivalents)
-    rules = normalizer_for(normalizer, language, references.equivalents)
     outputs = checked([row.hyp for row in rows], Text | None, "hypotheses")
+    chars = sum(map(len, itertools.chain(references.texts, filter(None, outputs), references.vocabulary)))
+    rules = normalizer_for(normalizer, language, references.equivalents, chars)
     speakers = checked([row.speaker or None for row in rows], Name | None, "speakers")
     durations = checked([row.duration_s for row in rows], Seconds | None, "durations")
     latencies = checked([row.latency_s for row in rows], Seconds | None, "latencies")
@@ -70,7 +74,8 @@ def score_pairs(
         strict=True,
     )
     samples = [
-        ScoredSample(
+        replace(
+            _BLANK,
             id=sample_id,
             text=output,
             error="No hypothesis." if output is None else None,
@@ -78,19 +83,9 @@ def score_pairs(
             terms=term_counts,
             punctuation=punctuation,
             casing=casing,
-            speakers=None,
-            answered=None,
             latency_s=None if output is None else latency_s,
-            timing=None,
-            backend_native=None,
-            stream=None,
             duration_s=duration_s,
             speaker=speaker,
-            prompt_chars=None,
-            prefix_group=None,
-            phase=None,
-            language=None,
-            tags=None,
         )
         for sample_id, output, edits, term_counts, punctuation, casing, latency_s, duration_s, speaker in columns
     ]

@@ -1,5 +1,6 @@
 """The one path from outputs and references to a result, which runs and text pairs share."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 
@@ -59,8 +60,10 @@ def check_language(language: str) -> str:
     return language
 
 
-def normalizer_for(name: str, language: str, equivalents: Equivalents = ()) -> Normalizer:
-    return make_normalizer(name, check_language(language), equivalents)
+def normalizer_for(
+    name: str, language: str, equivalents: Equivalents = (), chars: float = math.inf
+) -> Normalizer:
+    return make_normalizer(name, check_language(language), equivalents, chars)
 
 
 def normalizer_of(result: Result, equivalents: Equivalents = ()) -> Normalizer | None:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein, MatchingBlock
 
-from ..._normalizers import Memo, drop_tags, is_unspaced, primary_language
-from .tokens import MARKS, MAYBE_PERIOD, TokenSplitter, without_false_marks
+from ..._normalizers import Memo, drop_tags, is_unspaced
+from .tokens import MARKS, MAYBE_PERIOD, splitter_for, without_false_marks
 
 # A text is coded with three characters for each word or mark, so that a slice gives each view of it:
 #            exact           masked          cased
@@ -30,7 +30,7 @@ class Coder:
     """Codes texts. Two codes can be compared only if `forget_if_full` was not called between them."""
 
     def __init__(self, language: str) -> None:
-        self._splitter = TokenSplitter(primary_language(language))
+        self._splitter = splitter_for(language)
         self._tokens = Memo(self._code_token)
         self._token = self._tokens.__getitem__
         self._characters: Memo[int, str] = Memo(lambda point: self._code_alone(chr(point)))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..._normalizers import drop_tags, primary_language
-from .tokens import MARKS, TokenSplitter, without_false_marks
+from ..._normalizers import drop_tags
+from .tokens import MARKS, splitter_for, without_false_marks
 
 # Prose has a mark and a capital in about every ten words. A stray one does not make references punctuated.
 _LEAST_MARKS, _LEAST_CAPITALIZED, _LEAST_IN_LOWER_CASE = 0.01, 0.01, 0.2
@@ -25,7 +25,7 @@ def spread(places: Sequence[int]) -> Sequence[int]:
 
 def style_of(references: Iterable[str], language: str) -> Style:
     text = " ".join(drop_tags(each[:_CHARACTERS_TO_JUDGE_BY]) for each in references)
-    splitter = TokenSplitter(primary_language(language))
+    splitter = splitter_for(language)
     parts = splitter.parts(without_false_marks(text))
     words = [part for part in parts if part.strip(MARKS)]
     marks = sum(

@@ -6,8 +6,9 @@ No normalizer is involved, so punctuation and casing are the same under all of t
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
-from ..._normalizers import APOSTROPHES, Memo, is_invisible, is_unspaced
+from ..._normalizers import APOSTROPHES, Memo, is_invisible, is_unspaced, primary_language
 
 MARKS = ".,?!:;…¿¡、"
 MAYBE_PERIOD = "·"
@@ -110,6 +111,12 @@ class TokenSplitter:
         if unicodedata.category(character)[0] not in "LMN":
             return " "
         return f" {character} " if is_unspaced(character) else character
+
+
+@lru_cache(maxsize=16)
+def splitter_for(language: str) -> TokenSplitter:
+    """It remembers only single characters, so all calls can share it."""
+    return TokenSplitter(primary_language(language))
 
 
 def without_false_marks(text: str) -> str:
