@@ -25,13 +25,14 @@ def from_file(rows=ROWS, **options):
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])
 def test_a_frame_gives_the_files_result(library):
-    frame = pytest.importorskip(library).DataFrame(ROWS)
+    frame = pytest.importorskip(library).DataFrame(ROWS, **({"dtype": object} if library == "pandas" else {}))
     assert omnibench.wer(frame, language="en").result == from_file().result
 
 
 def test_pandas_ids_may_be_the_index_and_cells_may_be_numpys():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame(ROWS).convert_dtypes().set_index("id")
+    frame["hyp"] = frame["hyp"].astype(object).where(frame["hyp"].notna(), None)
     frame["terms"] = [pandas.Series(terms, dtype=object).to_numpy() for terms in frame["terms"]]
     assert omnibench.wer(frame, language="en").result == from_file().result
 
@@ -123,3 +124,16 @@ def test_the_library_forks_only_when_given_workers_and_then_gives_the_same_resul
     assert omnibench.wer(pairs, language="en", workers=3).result == alone and len(forks) == 2
     with pytest.raises(omnibench.InputError, match="workers is 0"):
         omnibench.wer(pairs, language="en", workers=0)
+
+
+@pytest.mark.parametrize("cell", ["", "NA"])
+def test_an_output_that_pandas_lost_is_not_taken_for_a_failure(cell):
+    pandas = pytest.importorskip("pandas")
+    Path("a.csv").write_text(f"ref,hyp\nso,so\nNA then,{cell}\n")
+    for frame in pandas.read_csv("a.csv"), pandas.read_csv("a.csv").convert_dtypes():
+        with pytest.raises(omnibench.InputError, match=r"row 2.*keep_default_na=False"):
+            omnibench.wer(frame, language="en")
+        failed = omnibench.wer(frame.astype(object).where(frame.notna(), None), language="en")
+        assert failed.result.counts.error == 1
+    whole = omnibench.wer(pandas.read_csv("a.csv", keep_default_na=False), language="en")
+    assert whole.result.counts.error == 0

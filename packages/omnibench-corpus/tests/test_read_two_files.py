@@ -74,8 +74,13 @@ def test_usual_kaldi_ids_need_no_flag(read, ids):
         ("call_1 hi there\n" * 3, "call_1 hi there\n" * 3),
         pytest.param("0" * 9000 + " a\n" + "1" * 9000 + " b\n", "so\nso\n", id="long numbers"),
         ("Q3 was good\n", "Q3 was good\n"),
-        ("ann said hi\nbob said no\n", "bob said no\nann said hi\n"),
+        ("ann said hi\nbob said no\n", "bob went up\nann came by\n"),
         ("utta yes\nuttb no\n", "utta yes\nuttb no\n"),
+        ("intro Hello there\nclosing Bye now\n", "intro hello there\nclosing bye now\n"),
+        ("tom-b yes\nann-a no\n", "tom-b yes\nann-a no\n"),
+        pytest.param(
+            *["".join(f"{n}{' so on' * 20}\n" for n in ("tom", "ann", "joe", "bo", "eve"))] * 2, id="rare"
+        ),
         ("u_1 yes\nu_2 no\nstray line\n", "u_1 yes\nu_2 no\nstray line\n"),
         ("it was (1999)\nor so (2001)\n", "it was (1999)\nor so (2001)\n"),
     ],
@@ -108,6 +113,26 @@ def test_a_given_layout_is_followed(read):
 def test_refusals(read, ref, hyp, message):
     with pytest.raises(InputError, match=message):
         read(ref, hyp)
+
+
+SAID = [
+    "the ferry leaves at noon",
+    "bring your own tickets",
+    "we walk up from there",
+    "dinner is on the house",
+]
+
+
+@pytest.mark.parametrize("header", ["", "text\tnote\n"])
+@pytest.mark.parametrize("hyps", [sorted(SAID), [SAID[0], *SAID[2:], "and that is all"]])
+def test_rows_without_ids_in_another_order_are_refused(read, header, hyps):
+    with pytest.raises(InputError, match=r"tiny.txt, line \d fits .*ref.txt, line \d.*same order"):
+        read(header + "\n".join(SAID), header + "\n".join(hyps), layout=None if header else "lines")
+
+
+def test_bad_outputs_are_not_taken_for_misplaced_ones(read):
+    for hyps in ["thank you for watching"] * 4, [SAID[0]] * 4:
+        assert [row[2] for row in read("\n".join(SAID), "\n".join(hyps))] == hyps
 
 
 def test_details_come_from_both_tables(tmp_path):

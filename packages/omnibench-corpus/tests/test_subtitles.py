@@ -127,3 +127,19 @@ def test_any_cues_give_their_words_however_they_were_saved(tmp_path_factory, cue
     path = tmp_path_factory.getbasetemp() / "cues.txt"
     path.write_bytes(write(*texts).replace("\n", newline).encode(encoding))
     assert read_reference_side(path)[0].ref.split() == " ".join(texts).split()
+
+
+@pytest.mark.parametrize(
+    ("cues", "turns"),
+    [
+        (["Ann Lee: hello", "Bob: hi\nthere"], [("Ann Lee", "hello"), ("Bob", "hi there")]),
+        (["ANN:\nhello", "so", "on", "ANN: bye"], [("ANN", text) for text in ("hello", "so", "on", "bye")]),
+        (["Speaker 1: hello", "so"], [("Speaker 1", "hello"), ("Speaker 1", "so")]),
+        (["Step 1: mix", "Step 2: bake"], None),
+        (["Remember: mix", "so", "on", "Remember: bake"], None),
+        (["He said: go", "She said: no"], None),
+    ],
+)
+def test_a_name_before_a_colon_is_a_speaker_and_no_word(read, cues, turns):
+    found = [(segment.speaker, segment.text) for segment in read(srt(*cues)).ref_segments]
+    assert found == (turns or [(None, cue) for cue in cues])

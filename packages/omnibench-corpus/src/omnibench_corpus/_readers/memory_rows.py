@@ -46,9 +46,11 @@ def _frame(frame: Any) -> tuple[list[str], Callable[[str], list[Any]]]:
         series = frame[keys[name]]
         if not hasattr(series, "to_list"):
             raise InputError(f"{_NAME}: give a pandas or polars DataFrame, or a list of rows.")
-        if hasattr(series, "isna"):  # pandas has several marks for a missing value
-            series = series.astype(object).where(series.notna(), None)
-        return list(series.to_list())
+        values = list(series.to_list())
+        if getattr(series, "hasnans", False):  # pandas has several marks for a missing value
+            marks = zip(values, series.isna(), strict=True)
+            return [math.nan if missing and value is not None else value for value, missing in marks]
+        return values
 
     return [str(key) for key in frame.columns], column_of
 
@@ -83,6 +85,8 @@ def _as_mapping(row: object, number: int) -> Mapping[str, Any]:
 
 def _cells(values: list[Any], name: str, column: Column) -> list[Any]:
     """A column that is already plain Python is checked in one call, and any other cell by cell."""
+    if column.kind != "text" and float in map(type, values):
+        values = [None if _is_nan(value) else value for value in values]
     try:
         cells: list[Any] = msgspec.convert(values, GenericAlias(list, CELL_TYPES[column.kind]))
         if column.kind == "tag":
@@ -101,7 +105,13 @@ def _cell(value: Any, number: int, name: str, column: Column) -> Any:
         )
     if hasattr(value, "tolist"):  # numpy's scalars and arrays
         value = value.tolist()
-    if value is _ABSENT or (isinstance(value, float) and math.isnan(value)):
+    if _is_nan(value) and column.kind == "text":
+        raise InputError(
+            f"{_NAME}, row {number}: {shown(name)} has no value (NaN), which pandas makes of an empty cell, of the "
+            "word NA and of None alike. Give the file's path, or read it with keep_default_na=False. If these "
+            "outputs failed, make them None: frame.astype(object).where(frame.notna(), None)."
+        )
+    if value is _ABSENT or _is_nan(value):
         return None
     try:
         return msgspec.convert(
@@ -110,3 +120,7 @@ def _cell(value: Any, number: int, name: str, column: Column) -> Any:
     except msgspec.ValidationError as error:
         fix = " Read the column as text, since a number loses its spelling." if column.kind == "text" else ""
         raise InputError(f"{_NAME}, row {number}, column {shown(name)}: {error}.{fix}") from None
+
+
+def _is_nan(value: object) -> bool:
+    return isinstance(value, float) and math.isnan(value)

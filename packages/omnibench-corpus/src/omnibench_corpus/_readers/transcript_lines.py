@@ -71,7 +71,7 @@ def tell_layout(path: StrPath, lines: list[str], other: list[str]) -> str:
     odd = list(filter(_is_unlike_a_word, firsts))
     if len(odd) == len(firsts) and _are_ids(firsts):
         return "kaldi"
-    if 2 * len(odd) >= len(firsts) or _words_could_be_ids(path, firsts, other):
+    if 2 * len(odd) >= len(firsts) or _words_could_be_ids(path, sample, other):
         raise _ambiguous(
             path, f"{shown((odd or firsts)[0])} at the start of a line may be an id or a word", "kaldi"
         )
@@ -103,8 +103,9 @@ def _may_be_spoken_numbers(words: list[str]) -> bool:
     return not (padded and float(max(words)) < 2 * len(words) + 10)
 
 
-def _words_could_be_ids(path: StrPath, firsts: list[str], other: list[str]) -> bool:
+def _words_could_be_ids(path: StrPath, sample: list[str], other: list[str]) -> bool:
     """Whether first words made of letters alone behave as ids do, and as sentences seldom would."""
+    firsts = [line.split(None, 1)[0] for line in sample]
     if len(set(firsts)) < len(firsts) or len(firsts) < 2 or not all(map(str.isascii, firsts)):
         return False
     if len(firsts) >= 100:
@@ -119,7 +120,23 @@ def _words_could_be_ids(path: StrPath, firsts: list[str], other: list[str]) -> b
         or (len(firsts) >= 5 and firsts == sorted(firsts))
         or _begin_alike(firsts, 3)
         or all(len(first) == 1 for first in firsts)
+        or _stand_apart(firsts, [line.split()[1:] for line in sample])
     )
+
+
+def _stand_apart(firsts: list[str], texts: list[list[str]]) -> bool:
+    """Whether first words are written unlike the texts after them, or never come up in those.
+
+    Most sentences open with a common word, which a few hundred more words are sure to repeat.
+    """
+    if all(re.search(r"\w[-.:]\w|[a-z][A-Z]", first) for first in firsts):
+        return True
+    seconds = [words[0] for words in texts if words]
+    if seconds and all(map(str.islower, firsts)) and all(word[0].isupper() for word in seconds):
+        return True
+    words = re.findall(r"\w+", " ".join(map(" ".join, texts)).casefold())
+    opening = re.findall(r"\w+", " ".join(firsts).casefold())
+    return len(firsts) >= 5 and len(firsts) * len(words) >= 1000 and set(words).isdisjoint(opening)
 
 
 def _begin_alike(words: list[str], letters: int) -> bool:

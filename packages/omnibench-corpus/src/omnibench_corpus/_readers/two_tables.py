@@ -7,6 +7,7 @@ from omnibench_spec import InputError, name_some
 
 from .columns import TEXT_NAMES, Column, Columns, Table, plain_name
 from .ids import refuse_strays, row_numbers, table_ids
+from .row_order import misplaced_row
 from .text import shown
 
 _SHARED_KEY = "shared_"
@@ -113,5 +114,10 @@ def _by_position(refs: Table, hyps: Table) -> tuple[list[str], Iterable[int]]:
         raise InputError(
             f"{refs.path} has {len(refs.lines):,} lines and {hyps.path} has {len(hyps.lines):,}, and with no "
             "ids they pair up in order. Keep an empty line for each empty transcript."
+        )
+    if found := misplaced_row(refs.columns["text"][:count], hyps.columns["text"]):
+        raise InputError(
+            f"{hyps.where(found[0])} fits {refs.where(found[1])}, and other rows are out of place too. With no "
+            "ids, rows pair up in order. Put both files in the same order, or give both ids."
         )
     return row_numbers(count), range(count)

@@ -11,6 +11,7 @@ from omnibench_spec import InputError, Segment
 
 from ..text import StrPath, shown
 from .recording import Recording, in_order
+from .speaker_labels import label_of, names_among
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,3}):(\d{1,2})(?:[.,:](\d{1,9}))?"
 _TIMING = re.compile(rf"{_TIME}\s*+(?:[-–—]{{1,3}} ?>|→)\s*+{_TIME}(?:\s.*)?")
@@ -50,6 +51,7 @@ def are_subtitles(first_lines: Sequence[str]) -> bool:
 def parse_subtitles(path: StrPath, lines: list[str]) -> list[Recording]:
     """The one recording of a file. Words that rolling captions show again are taken once."""
     cues = [cue for cue in _cues(path, [line.strip() for line in lines]) if cue.lines]
+    cues = _with_names_as_speakers(cues)
     repeats = [0, *(_repeated_words(before, cue) for before, cue in pairwise(cues))][: len(cues)]
     rolling = _are_rolling(cues, repeats)
     segments: list[Segment] = []
@@ -126,6 +128,26 @@ def _cue(times: Sequence[str | None], written: list[str]) -> _Cue:
                 lines.append((text, speaker))
     underlined = any("<u>" in line for line in written)
     return _Cue(start_s=_seconds(*times[:4]), end_s=_seconds(*times[4:]), lines=lines, underlined=underlined)
+
+
+def _with_names_as_speakers(cues: list[_Cue]) -> list[_Cue]:
+    """A name in the text is no word. It holds until the next name. A file that has voices needs no such names."""
+    if any(voice for cue in cues for _, voice in cue.lines):
+        return cues
+    names = names_among([[text for text, _ in cue.lines] for cue in cues])
+    if not names:
+        return cues
+    named, speaker = [], None
+    for cue in cues:
+        lines: list[tuple[str, str | None]] = []
+        for text, _ in cue.lines:
+            if (label := label_of(text)) and label in names:
+                speaker = label
+                lines.append((text[len(label) + 1 :].strip(), speaker))
+            else:
+                lines.append((text, speaker))
+        named.append(replace(cue, lines=lines))
+    return named
 
 
 def _seconds(*parts: str | None) -> float:
