@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from omnibench_corpus import prepare_from
+from omnibench_corpus._destination import draft_folder
 from omnibench_spec import InputError, read_manifest, read_references
 
 
@@ -111,3 +112,25 @@ def test_progress_counts_clips_and_an_interruption_leaves_nothing(run, tmp_path)
     with pytest.raises(KeyboardInterrupt):
         run(rows, "stopped", on_progress=interrupt)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.wav", "out", "rows.jsonl"]
+
+
+def test_a_duration_far_short_of_its_file_needs_an_offset(tmp_path, tone):
+    tone(tmp_path / "a.wav", seconds=4)
+
+    def seconds(columns, cells):
+        (tmp_path / "clips.csv").write_text(f"path,text,{columns}\na.wav,hello,{cells}\n")
+        return prepare_from(tmp_path / "clips.csv", tmp_path / cells, language="en").samples[0].duration_s
+
+    with pytest.raises(InputError, match=r"lasts 4.0 s.*duration of 1 s and no offset"):
+        seconds("duration", "1")
+    assert (seconds("duration", "3"), seconds("offset,duration", "0,1")) == (4, 1)
+
+
+def test_the_draft_of_a_killed_prepare_goes_and_a_live_one_stays(tmp_path, tone):
+    tone(tmp_path / "clips/a.wav")
+    with draft_folder(tmp_path) as live:
+        tone(tmp_path / ".draft-0123456789abcdef/audio/private.wav")
+        (tmp_path / ".draft-0123456789abcdef.lock").touch()
+        prepare_from(tmp_path / "clips", tmp_path / "out", language="en")
+        assert {path.stem for path in tmp_path.glob(".draft-*")} == {live.name} and live.is_dir()
+    assert not list(tmp_path.glob(".draft-*"))

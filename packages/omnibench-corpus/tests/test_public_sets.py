@@ -188,3 +188,9 @@ def test_gsm8k_is_known_by_its_content_downloaded_or_not(tmp_path, monkeypatch, 
         gsm8k.TASK, tmp_path / "b", source=tmp_path / "copy.csv"
     )
     assert [(each.text, each.match) for each in read_references(tmp_path / "a").items] == [("4", "number")]
+
+
+def test_a_part_of_a_public_set_is_called_that(tree, tmp_path):
+    lines = []
+    prepare(TEST_CLEAN, tmp_path / "out", source=tree, on_unused=lines.append)
+    assert "only 4 of the 2,620 utterances" in lines[0]

@@ -35,6 +35,9 @@ def prepare(
     def on_progress(stage: str, done: int, total: int) -> None:
         observer(Preparing(stage=stage, done=done, total=total))
 
+    def on_unused(line: str) -> None:
+        observer(Notice(message=line))
+
     word_lists = load_word_lists(terms, equivalents, encoding)
     if from_path is None:
         if task is None:
@@ -56,6 +59,7 @@ def prepare(
             **word_lists,
             encoding=encoding,
             on_progress=on_progress,
+            on_unused=on_unused,
         )
     if task is not None or source is not None:
         raise InputError("--from stands in place of a task and its --source. Give one or the other.")
@@ -74,7 +78,7 @@ def prepare(
         reference_kind=reference_kind,
         by=by,
         channel=channel,
-        on_unused=lambda line: observer(Notice(message=line)),
+        on_unused=on_unused,
         encoding=encoding,
         on_progress=on_progress,
     )

@@ -39,6 +39,7 @@ def write_clips(
             except AudioError as error:
                 faults[f"{clip.audio if isinstance(clip.audio, Path) else clip.id}: {error}"] = None
             else:
+                _check_stated_length(clip, written.duration_s)
                 conversions.update(written.conversions)
                 inputs.append(
                     AudioInput(
@@ -57,6 +58,16 @@ def write_clips(
     if faults:
         raise unusable(list(faults), "Repair or remove each, or convert it to WAV or FLAC.")
     return inputs, conversions
+
+
+def _check_stated_length(clip: Clip, length_s: float) -> None:
+    """Durations are often rough, but one far short of its file may mean that only the start was transcribed."""
+    if clip.stated_s and length_s > 1.25 * clip.stated_s + 1:
+        raise InputError(
+            f"{clip.audio} lasts {length_s:.1f} s, and its row has a duration of {clip.stated_s:g} s and no offset. "
+            "If the text is that of a part, give the rows an offset, which is 0 for the start. If it is that of "
+            "the whole file, correct the duration or remove it."
+        )
 
 
 def unusable(faults: Sequence[str], fix: str) -> InputError:

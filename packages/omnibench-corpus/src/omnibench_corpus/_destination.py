@@ -17,9 +17,11 @@ from omnibench_spec import (
     REFERENCES_FILE,
     VOCABULARY_FILE,
     AudioInput,
+    FileLock,
     InputError,
     Manifest,
     encode_line,
+    is_locked,
     name_some,
     read_manifest,
 )
@@ -30,7 +32,7 @@ _DOCUMENTS = (REFERENCES_FILE, VOCABULARY_FILE, EQUIVALENTS_FILE, CREDIT_FILE, M
 # The manifest comes last, so a folder that has one is whole.
 _MEMBERS = ("audio", _RECEIPT_FILE, *_DOCUMENTS)
 # Drafts that a killed process left, and what file browsers leave.
-_LITTER = re.compile(r"\.draft-[0-9a-f]{16}|\.DS_Store|Thumbs\.db")
+_LITTER = re.compile(r"\.draft-[0-9a-f]{16}(?:\.lock)?|\.DS_Store|Thumbs\.db")
 
 
 class _Receipt(msgspec.Struct, frozen=True, kw_only=True):
@@ -42,16 +44,33 @@ class _Receipt(msgspec.Struct, frozen=True, kw_only=True):
 
 @contextlib.contextmanager
 def draft_folder(parent: Path) -> Iterator[Path]:
-    """A new hidden folder in `parent`. It is removed at the end, unless it has been renamed."""
+    """A new hidden folder in `parent`. It is removed at the end, unless it has been renamed.
+
+    So are the drafts that killed processes left there. A lock beside each draft shows that it is in use.
+    """
     draft = parent / f".draft-{os.urandom(8).hex()}"
-    try:
-        draft.mkdir(parents=True)
-    except OSError as error:
-        raise InputError(f"Cannot write in {parent}: {error.strerror}. Choose another folder.") from None
-    try:
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.callback(FileLock(_lock_of(draft), busy=f"{draft} is in use. Try again.").release)
+            draft.mkdir()
+        except OSError as error:
+            raise InputError(f"Cannot write in {parent}: {error.strerror}. Choose another folder.") from None
+        stack.callback(shutil.rmtree, draft, ignore_errors=True)
+        if is_locked(_lock_of(draft)):  # else this file system has no locks, and every draft looks dead
+            _remove_dead_drafts(parent)
         yield draft
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _lock_of(draft: Path) -> Path:
+    return draft.with_suffix(".lock")
+
+
+def _remove_dead_drafts(parent: Path) -> None:
+    for draft in parent.glob(".draft-" + "[0-9a-f]" * 16):
+        with contextlib.suppress(OSError):  # it may be another user's
+            if not is_locked(_lock_of(draft)):
+                shutil.rmtree(draft)
+                _lock_of(draft).unlink()
 
 
 def write_receipt(draft: Path, *, remakeable: bool) -> None:

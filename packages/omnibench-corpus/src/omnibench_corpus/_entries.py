@@ -15,6 +15,7 @@ class Clip(Struct, frozen=True, kw_only=True):
     `start_s` and `end_s` cut it out of a longer recording; None is the recording's own start or end.
     `text` is None where the source has no words for it, and "" where nothing is said.
     `channel` counts from 1, and None is all of them. `heard_until_s` is when the transcript's last words begin.
+    `stated_s` is how long a table says that the whole file is.
     """
 
     id: str
@@ -26,6 +27,7 @@ class Clip(Struct, frozen=True, kw_only=True):
     terms: Sequence[str] = ()
     channel: int | None = None
     heard_until_s: float = 0.0
+    stated_s: float | None = None
     markup: Literal["nist"] | None = None
     language: str | None = None
     tags: Mapping[str, str] | None = None

@@ -34,6 +34,7 @@ def prepare(
     equivalents: Equivalents = (),
     encoding: Encoding = "utf-8",
     on_progress: OnProgress | None = None,
+    on_unused: Callable[[str], object] | None = None,
 ) -> Manifest:
     """Write the dataset of one of `TASKS` to the folder `out`.
 
@@ -43,6 +44,7 @@ def prepare(
     own, and `match` the way to match answers, which otherwise follows from them.
     `prompt_words` and `seed` are for a task that generates its prompts.
     `out` is new, empty, or an earlier dataset from which nothing would be lost.
+    `on_unused` is given a line if `source` holds only a part of a public set.
     """
     from ._destination import draft_folder
 
@@ -68,15 +70,13 @@ def prepare(
             seed=seed,
         )
         _check_request(request.source, Path(out), limit)
-        return _finish(
-            _with_text_options(entry.load(request), max_tokens, match),
-            str(source or task),
-            Path(out),
-            limit,
-            terms,
-            equivalents,
-            request.on_progress,
+        listing = _with_text_options(entry.load(request), max_tokens, match)
+        manifest = _finish(
+            listing, str(source or task), Path(out), limit, terms, equivalents, request.on_progress
         )
+    if on_unused and listing.unused:
+        on_unused(listing.unused)
+    return manifest
 
 
 def prepare_from(

@@ -71,6 +71,8 @@ def table_clips(table: Table, by: Sequence[str]) -> list[Clip]:
             if not (start and end and uses[file] == 1 and is_cut_already(file, start, end)):
                 start_s, end_s = span(file, start, end)
                 clips[row] = replace(clips[row], start_s=start_s, end_s=end_s)
+        elif length and clips[row].text:
+            clips[row] = replace(clips[row], stated_s=length)
     _refuse_unmarked_segments(table, clips)
     return clips
 

@@ -55,12 +55,17 @@ def list_librispeech(request: Request) -> Listing:
             f"{source} holds {len(clips):,} utterances, and {subset.name} has {subset.utterances:,}. "
             f"Give the {subset.name} folder, or import this one with --from."
         )
+    partial = (
+        f"{source} holds only {len(clips):,} of the {subset.utterances:,} utterances of {subset.name}, so the "
+        "figures are not those of the whole set."
+    )
     return Listing(
         task=speech_task(request.task, "en"),
         entries=clips,
         kind="truth",
         credit=_CREDIT.format(name=subset.name, utterances=subset.utterances),
         remakeable=True,
+        unused=partial if len(clips) < subset.utterances else None,
     )
 
 
