@@ -61,3 +61,9 @@ def test_the_report_gives_the_mean_over_sets(tmp_path):
     ]
     page = omnibench.report(runs, out=tmp_path / "report.html").read_text()
     assert "Mean over 2 sets" in page and "<b>25.00%</b>" in page
+
+
+def test_the_report_says_how_unlabelled_files_get_a_mean(tmp_path):
+    runs = [omnibench.wer([(ref, "go on")], language="en") for ref in ("go on", "go on then sam")]
+    page = omnibench.report(runs, out=tmp_path / "report.html").read_text()
+    assert "Mean over" not in page and "with the same --label" in page

@@ -76,10 +76,10 @@ def test_an_empty_home_lists_nothing():
 
 
 def test_runs_are_grouped_by_dataset_and_hardware(save):
-    save("aaaa0001")
-    save("bbbb0002", soc="M2")
-    save("cccc0003", ref="a b d")
-    save("dddd0004", model="base")
+    save("aaaa0001", label="tiny")
+    save("bbbb0002", label="tiny", soc="M2")
+    save("cccc0003", label="tiny", ref="a b d")
+    save("dddd0004", label="base", model="base")
     groups = run("results", "list").stdout.split("\n\n")
     assert [[line.split()[0] for line in group.splitlines()[3:]] for group in groups] == [
         ["aaaa0001", "dddd0004"],

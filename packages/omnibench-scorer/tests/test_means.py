@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from omnibench_scorer import mean_rates, score, score_pairs
+from omnibench_scorer import in_need_of_a_label, mean_rates, score, score_pairs
 
 SMALL, LARGE, THIRD = "one cat", "the ferry leaves the old harbour at about high noon", "so it goes on"
 
@@ -27,10 +27,11 @@ def test_other_systems_and_normalizers_are_never_averaged():
     assert rates(first, first) == rates(first, replace(lost_words(LARGE, 1, label="a"), complete=False)) == []
 
 
-def test_one_unlabelled_file_for_each_set_is_one_system():
-    files = [lost_words(SMALL, 1, system="ami"), lost_words(LARGE, 1, system="voxpopuli")]
-    assert rates(*files) == [[0.3]]
-    assert rates(*files, lost_words(LARGE, 0, system="other")) == []
+def test_unlabelled_files_may_be_of_different_systems_whatever_their_names():
+    for names in ("whisper", "parakeet"), ("hyp", "hyp"):
+        files = [lost_words(SMALL, 1, system=names[0]), lost_words(LARGE, 1, system=names[1])]
+        assert rates(*files) == [] and in_need_of_a_label(files) == files
+    assert in_need_of_a_label([files[0], files[0]]) == []
 
 
 def test_a_trial_of_a_few_clips_gives_way_to_the_whole_task(scripted):

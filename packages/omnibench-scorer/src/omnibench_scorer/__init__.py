@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ._comparing.comparable import comparable_groups, unshared_conditions
     from ._comparing.diff import check_limits, diff
     from ._comparing.explaining import error_sources, sample_causes, sample_errors, telling_samples
-    from ._comparing.means import MeanRate, mean_rates
+    from ._comparing.means import MeanRate, in_need_of_a_label, mean_rates
     from ._comparing.ranking import pareto_front, tie_breakers, worst_samples
     from ._comparing.rounds import Turn
     from ._comparing.setups import PASSES_BY_LOOK, SetupRuns, compare, unsettled
@@ -42,7 +42,7 @@ else:
         "._comparing.comparable": "comparable_groups unshared_conditions",
         "._comparing.diff": "check_limits diff",
         "._comparing.explaining": "error_sources sample_causes sample_errors telling_samples",
-        "._comparing.means": "MeanRate mean_rates",
+        "._comparing.means": "MeanRate in_need_of_a_label mean_rates",
         "._comparing.ranking": "pareto_front tie_breakers worst_samples",
         "._comparing.rounds": "Turn",
         "._comparing.setups": "PASSES_BY_LOOK SetupRuns compare unsettled",
@@ -106,6 +106,7 @@ __all__ = [
     "confusions",
     "diff",
     "error_sources",
+    "in_need_of_a_label",
     "in_processes",
     "is_outdated",
     "is_past_context",

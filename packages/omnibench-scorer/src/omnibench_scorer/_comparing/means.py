@@ -21,16 +21,14 @@ class MeanRate(Struct, frozen=True, kw_only=True):
 def mean_rates(results: Iterable[Result]) -> list[list[MeanRate]]:
     """A mean for each system that finished two sets or more. Those in one list are over the same sets, lowest first.
 
-    Of several results for one set, that with the most samples counts, and then the last.
+    Of several results for one set, that with the most samples counts, and then the last. Text pairs count
+    only with a label: a name such as `hyp` does not say which system wrote them.
     """
-    usable = [
-        r for r in results if r.complete and r.accuracy and r.accuracy.wer.total and not _is_under_load(r)
-    ]
+    usable = [result for result in _usable(results) if not _is_anonymous(result)]
     systems: defaultdict[object, dict[str, Result]] = defaultdict(dict)
-    named_by_set = _are_named_by_set(usable)
     for result in sorted(usable, key=lambda result: result.counts.samples):
         normalizer = (result.scoring.normalizer or "").partition(".")[0]
-        systems[normalizer, None if named_by_set else _system(result)][_set(result)] = result
+        systems[normalizer, _system(result)][_set(result)] = result
     tables: defaultdict[object, list[MeanRate]] = defaultdict(list)
     for by_set in systems.values():
         if len(by_set) > 1:
@@ -39,6 +37,22 @@ def mean_rates(results: Iterable[Result]) -> list[list[MeanRate]]:
             sets = tuple((r.identity.dataset, r.scoring.references_sha256, r.scoring.normalizer) for r in own)
             tables[sets].append(MeanRate(rate=rate, results=own))
     return [sorted(means, key=lambda mean: mean.rate) for means in tables.values()]
+
+
+def in_need_of_a_label(results: Iterable[Result]) -> list[Result]:
+    """The results of text pairs that `mean_rates` leaves out for want of a label, if there are several sets."""
+    pairs = [result for result in _usable(results) if result.run_profile is None]
+    return list(filter(_is_anonymous, pairs)) if len(set(map(_set, pairs))) > 1 else []
+
+
+def _usable(results: Iterable[Result]) -> list[Result]:
+    return [
+        r for r in results if r.complete and r.accuracy and r.accuracy.wer.total and not _is_under_load(r)
+    ]
+
+
+def _is_anonymous(result: Result) -> bool:
+    return result.run_profile is None and result.label is None
 
 
 def _is_under_load(result: Result) -> bool:
@@ -52,15 +66,9 @@ def _set(result: Result) -> str:
 
 
 def _system(result: Result) -> object:
-    """Text pairs have only a name."""
+    """Text pairs have only a label. Runs may differ in nothing else, as when a server was started with other flags."""
     identity, profile = result.identity, result.run_profile
     if profile is None:
-        return result.label or identity.model.id
+        return result.label
     parts = identity.model, identity.backend, identity.hardware, identity.run_profile, bool(profile.stream)
-    return json.encode(parts, order="sorted")
-
-
-def _are_named_by_set(results: Sequence[Result]) -> bool:
-    """Without a label, text pairs are named for their file. One such file for each set is one system's work."""
-    unlabelled = all(result.run_profile is None and result.label is None for result in results)
-    return unlabelled and len(set(map(_set, results))) == len(set(map(_system, results))) == len(results)
+    return result.label, json.encode(parts, order="sorted")
