@@ -43,14 +43,22 @@ def grown():
     return old, new
 
 
-@pytest.mark.parametrize("dataset", [["old.csv", "new.csv"], ["new.csv"]])
-def test_common_compares_the_shared_samples_and_counts_the_rest(grown, dataset):
-    report = omnibench.diff("old.json", "new.json", common=True, dataset=dataset)
+def test_common_compares_the_shared_samples_and_counts_the_rest(grown):
+    report = omnibench.diff("old.json", "new.json", common=True, dataset=["old.csv", "new.csv"])
     common = report.common
     assert (common.shared, common.changed, common.baseline_only, common.candidate_only) == (1, 1, 1, 2)
     assert (report.baseline.wer, report.candidate.wer, report.wer_delta.value) == (0, 0.5, 0.5)
     assert report.candidate.identity_sha256 == grown[1].result.identity_sha256
     assert report == omnibench.diff(*grown, common=True)
+
+
+def test_one_file_serves_common_only_if_it_holds_the_other_unchanged():
+    scored("old", [("a", "take two", "take six")])
+    scored("longer", [("a", "take two", "take two"), ("b", "so", "so")])
+    assert omnibench.diff("old.json", "longer.json", common=True, dataset="longer.csv").common.shared == 1
+    scored("edited", [("a", "take ten", "take ten"), ("b", "so", "so")])
+    with pytest.raises(omnibench.InputError, match="both sides' references"):
+        omnibench.diff("old.json", "edited.json", common=True, dataset="edited.csv")
 
 
 def test_each_refusal_names_the_way_on(grown):

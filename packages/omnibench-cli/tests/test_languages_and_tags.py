@@ -62,7 +62,7 @@ def test_tags_reach_the_summary_the_report_and_the_export(shell, tmp_path):
     assert [(row["language"], row["accent"]) for row in rows] == [("en", "us"), ("de", "<b>"), ("zh", "us")]
 
 
-def test_diff_points_out_a_group_that_got_worse_while_the_whole_did_not(shell, tmp_path):
+def test_diff_fails_a_group_that_got_worse_while_the_whole_did_not(shell, tmp_path):
     for name, flawed in ("old", "north"), ("new", "south"):
         accents = ["north"] * 60 + ["south"] * 15
         rows = [
@@ -70,13 +70,14 @@ def test_diff_points_out_a_group_that_got_worse_while_the_whole_did_not(shell, t
         ]
         omnibench.wer(rows, language="en", by=["accent"], out=tmp_path / f"{name}.json")
     report = omnibench.diff(tmp_path / "old.json", tmp_path / "new.json")
-    assert report.passed
+    assert [gate.name for gate in report.gates if not gate.passed] == ["groups"] and not report.passed
+    assert omnibench.diff(tmp_path / "old.json", tmp_path / "new.json", margin=60).passed
     assert [(g.value, g.delta, g.worse) for g in report.tags] == [
         ("north", -1 / 3, False),
         ("south", 1 / 3, True),
     ]
     assert "accent is 'south'" in report.reason
-    assert "accent south: 0.00% → 33.33%" in shell("diff old.json new.json").stdout
+    assert "accent south: 0.00% → 33.33%" in shell("diff old.json new.json --ignore groups").stdout
 
 
 class Polyglot:

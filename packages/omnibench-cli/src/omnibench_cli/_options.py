@@ -105,6 +105,6 @@ gates = together(
         multiple=True,
         metavar="GATE",
         help="Turn off a gate: terms, runaway, truncated, silence, punctuation, casing, speaker_attributed, "
-        "revisions or answers.",
+        "revisions, answers or groups.",
     ),
 )

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from omnibench_spec import Common, DatasetId, InputError, Manifest, Result
+from omnibench_spec import Common, DatasetId, InputError, Manifest, Result, rows_sha256
 
-from .._scoring.pairs import PAIRS_TASK
+from .._scoring.pairs import PAIRS_TASK, pairs_sha256
 from .._scoring.references import ReferenceSet
 from .._scoring.rescoring import marked_again
 from .comparable import refuse_unfinished
@@ -29,17 +29,16 @@ def narrow(
 ) -> tuple[Result, Result, Common]:
     """Both results over the shared samples, scored with the terms and equivalents of both.
 
-    Of two files of pairs, one is enough, as it is when the file has been edited since the first result.
+    Of two files of pairs, one is enough if it holds all of the other, as it does when rows have only been added.
     """
     refuse_unfinished(baseline, candidate)
     results = (baseline, candidate)
     known = [
         source for result, source in zip(results, sources, strict=True) if _fits(source, result) and source
     ]
-    only_pairs = all(result.identity.task.id == PAIRS_TASK for result in results)
-    if len(known) < (1 if only_pairs else 2):
+    if len(known) < 2 and not (known and all(_holds_all_of(known[0].references, side) for side in results)):
         raise InputError(
-            "--common needs the references, which results do not hold. Give the runs' folders, or give --dataset "
+            "--common needs both sides' references, which results do not hold. Give the runs' folders, or give --dataset "
             "for each result, with the same --terms and --equivalents as when it was scored."
         )
     ids = [{sample.id for sample in result.samples} for result in results]
@@ -56,9 +55,6 @@ def narrow(
         vocabulary=[term for source in known for term in source.references.vocabulary],
         equivalents=[group for source in known for group in source.references.equivalents],
     )
-    for result in results if len(known) == 1 else ():
-        if shared:
-            shared = _with_the_same_counts(result, _over(result, shared, references, baseline))
     if not shared:
         raise InputError("The two results share no sample with the same id, input and reference.")
     common = Common(
@@ -99,10 +95,16 @@ def _samples_of(source: ScoredWith) -> Mapping[str, object]:
     }
 
 
-def _with_the_same_counts(stored: Result, again: Result) -> set[str]:
-    """The samples that these references give the very counts that their own gave them."""
-    edits = {sample.id: sample.edits for sample in stored.samples}
-    return {sample.id for sample in again.samples if sample.edits == edits[sample.id]}
+def _holds_all_of(references: ReferenceSet, result: Result) -> bool:
+    """Whether these include every reference of a result of text pairs, unchanged. Its digest shows that."""
+    if result.identity.task.id != PAIRS_TASK:
+        return False
+    languages = {sample.id: sample.language for sample in result.samples}
+    part = references.at([place for place, name in enumerate(references.ids) if name in languages])
+    part = replace(part, texts_sha256=rows_sha256(zip(part.ids, part.texts, strict=True)))
+    return (
+        pairs_sha256(part, [languages[name] for name in part.ids]) == result.identity.dataset.content_sha256
+    )
 
 
 def _over(result: Result, shared: set[str], references: ReferenceSet, baseline: Result) -> Result:

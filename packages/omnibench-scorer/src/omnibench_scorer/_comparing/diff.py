@@ -31,7 +31,7 @@ from .divergences import compare_outputs
 from .quality import check_gate_names, quality_changes
 from .reasoned_outputs import count_unseen, in_one_form
 from .speed_ratios import ratios_by_chance, speed_ratios
-from .tag_changes import tag_changes, worse_groups
+from .tag_changes import count_regressed, tag_changes, worse_groups
 from .verdict import Loss, Verdict, decide
 
 WER_MARGIN = 0.5
@@ -90,6 +90,9 @@ def diff(
         limits.append(_gate("prompt_truncated", len(newly_cut), 0))
     if unseen:
         limits.append(_gate("answer_cut_off", unseen, outputs.total // 2))
+    tags = tag_changes(old, new, speakers)
+    if tags and "groups" not in ignore:
+        limits.append(_gate("groups", count_regressed(tags, wer_margin), 0))
     if max_distance is not None:
         limits.append(_gate("max_distance", outputs.distance, max_distance))
     if max_slowdown is not None:
@@ -114,7 +117,6 @@ def diff(
         reason += f" In {unseen:,} samples both ran out of tokens before any text. Raise --max-tokens."
     if not same_load:
         reason += " The two ran under different loads, so their speeds are not compared."
-    tags = tag_changes(old, new, speakers)
     if verdict.name != "regressed":
         reason += worse_groups(tags)
     wer_delta = None

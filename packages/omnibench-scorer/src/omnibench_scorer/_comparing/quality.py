@@ -97,7 +97,7 @@ _FIGURES = {
     ),
     "answers": _Figure(lambda result: result.answers, _wrong_answer, counts_right=True),
 }
-GATES = tuple(name for name in _FIGURES if "." not in name)
+GATES = (*(name for name in _FIGURES if "." not in name), "groups")
 
 
 class _Measured(Struct, frozen=True, kw_only=True):
@@ -109,7 +109,7 @@ class _Measured(Struct, frozen=True, kw_only=True):
 
 
 def check_gate_names(names: Collection[str]) -> None:
-    if unknown := set(names) - _FIGURES.keys():
+    if unknown := set(names) - {*_FIGURES, *GATES}:
         raise InputError(f"--ignore has no gate {min(unknown)!r}. Choose among: {', '.join(GATES)}.")
 
 

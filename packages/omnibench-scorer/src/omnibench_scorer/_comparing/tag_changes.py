@@ -9,8 +9,8 @@ from .._metrics.edits import word_edits
 from .._metrics.tags import tag_groups
 from .._statistics import difference_interval, paired_score, ratio
 
-# All the groups share this chance of a false alarm.
-_FALSE_ALARMS = 0.05
+# All the groups share this chance of a false alarm. It is what the other gates leave of the promised 5%.
+_FALSE_ALARMS = 0.01
 _MOST_NAMED = 3
 
 
@@ -39,6 +39,11 @@ def tag_changes(old: Result, new: Result, speakers: Sequence[str | None]) -> lis
             )
         )
     return changes
+
+
+def count_regressed(changes: Sequence[TagChange], margin: float) -> int:
+    """The groups that are worse beyond chance and, as with the whole, not shown to be within the margin."""
+    return sum(change.worse and not (change.ci95 and change.ci95[1] <= margin) for change in changes)
 
 
 def worse_groups(changes: Sequence[TagChange]) -> str:

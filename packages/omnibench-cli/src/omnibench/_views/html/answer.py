@@ -15,7 +15,7 @@ _LEADS = {
     DISTANCE: "the least distance from the model in use",
     ANSWERS: "the most right answers",
 }
-_FLAWS = FIGURE_TITLES | {"prompt_truncated": "prompts that were cut"}
+_FLAWS = FIGURE_TITLES | {"prompt_truncated": "prompts that were cut", "groups": "a group of samples"}
 
 
 def answer(entries: Sequence[Entry], comparison: Comparison | None) -> str:
