@@ -157,3 +157,17 @@ def test_words_and_characters_by_script(language, text, words, characters):
     normalizer = make_normalizer("standard", language)
     assert normalizer.words(text) == words
     assert normalizer.characters(words) == characters
+
+
+@pytest.mark.parametrize(
+    ("said", "written", "same"),
+    [
+        ("half a million people", "500,000 people", True),
+        ("a half billion dollars", "$500 million", True),
+        ("two and a half million", "2.5 million", True),
+        ("half a million", "1,000,000", False),
+        ("half a day", "half a day", True),
+    ],
+)
+def test_half_of_a_million_is_read(said, written, same):
+    assert (score_pairs([(said, written)], language="en").accuracy.wer.errors == 0) == same

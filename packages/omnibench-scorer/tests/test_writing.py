@@ -150,3 +150,9 @@ def test_a_diff_says_when_the_references_cannot_judge_punctuation():
     old, new = (spoken([output], ["yes we did"]) for output in ("Yes, we did.", "Yes we did"))
     assert "no punctuation to judge" in diff(old, new).reason
     assert diff(old, old).reason == "Every output matches."
+
+
+def test_punctuated_references_are_seen_where_they_take_turns_with_bare_ones():
+    pairs = [("so we go", "so we go"), ("So, we go.", "so we go")] * 200
+    accuracy = score_pairs(pairs, language="en").accuracy
+    assert accuracy.punctuation.deletions == 400 and accuracy.casing.errors == 200

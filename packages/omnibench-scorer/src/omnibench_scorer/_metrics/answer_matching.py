@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from omnibench_spec import Match, suits
 
+from .asserted import asserted
 from .numbers_in_text import final_number, values_in
 from .options_in_text import chosen_option
 from .reasoning import answer_text
@@ -26,7 +27,7 @@ def _contains(text: str, answer: str, language: str) -> bool:
         return _choice(text, answer, language)
     matcher = TermMatcher([answer])
     has_words = matcher.spelling(answer) is not None
-    return bool(matcher.count(text)) if has_words else answer in text
+    return bool(matcher.count(asserted(text, answer))) if has_words else answer in text
 
 
 def _number(text: str, answer: str, language: str) -> bool:

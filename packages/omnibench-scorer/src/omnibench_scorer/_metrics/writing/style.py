@@ -9,6 +9,7 @@ from .tokens import MARKS, splitter_for, without_false_marks
 # Prose has a mark and a capital in about every ten words. A stray one does not make references punctuated.
 _LEAST_MARKS, _LEAST_CAPITALIZED, _LEAST_IN_LOWER_CASE = 0.01, 0.01, 0.2
 _TEXTS_TO_JUDGE_BY, _CHARACTERS_TO_JUDGE_BY = 300, 2000
+_GOLDEN_RATIO = 1.618033988749895
 
 
 class Style(NamedTuple):
@@ -19,8 +20,13 @@ class Style(NamedTuple):
 
 
 def spread(places: Sequence[int]) -> Sequence[int]:
-    """A few hundred of the places, which are enough to judge a style by."""
-    return places[:: len(places) // _TEXTS_TO_JUDGE_BY + 1]
+    """A few hundred of the places, which are enough to judge a style by.
+
+    They are taken at uneven steps, as even ones can miss every row of one kind where kinds take turns.
+    """
+    if len(places) <= _TEXTS_TO_JUDGE_BY:
+        return places
+    return [places[int(step * _GOLDEN_RATIO % 1 * len(places))] for step in range(_TEXTS_TO_JUDGE_BY)]
 
 
 def style_of(references: Iterable[str], language: str) -> Style:

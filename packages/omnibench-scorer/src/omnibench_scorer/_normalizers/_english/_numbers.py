@@ -120,6 +120,8 @@ def is_number(word: str) -> bool:
 
 def _number(words: list[str], start: int) -> tuple[str, int]:
     """A whole number with its decimals and scale, or an empty string."""
+    if half := _half_of_a_scale(words, start):
+        return str(half.value), half.end
     if whole := _whole(words, start):
         digits, end = str(whole.value), whole.end
         if whole.ending:
@@ -142,6 +144,14 @@ def _number(words: list[str], start: int) -> tuple[str, int]:
     if digits.count(".") <= 1 and scale > _SCALES.get(words[end - 1], 0):
         digits, end = _scaled(digits, scale), end + 1
     return digits, end
+
+
+def _half_of_a_scale(words: list[str], start: int) -> _Read | None:
+    """`half a million`, or `a half million`."""
+    if words[start : start + 2] not in (["half", "a"], ["a", "half"]):
+        return None
+    scale = _SCALES.get(words[start + 2], 0)
+    return _Read(scale // 2, "", start + 3) if scale >= 10**6 else None
 
 
 def _scaled(digits: str, scale: int) -> str:
