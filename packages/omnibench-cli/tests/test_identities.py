@@ -122,3 +122,24 @@ def test_an_unfinished_run_of_the_first_release_resumes_with_its_settings_undige
         bench(settings=settings, fast_forward=True, **arguments)
     assert bench(settings=settings, **arguments).result.counts.ok == 2
     assert "Smith" not in artifact.read_text()
+
+
+def test_a_setting_that_the_hosts_own_decode_lacks_is_part_of_the_identity(scratch):
+    host = Host()
+    host.decode = {"beam": 5}
+    settings = {"beam": "5", "device": "cpu", "api_key": "hunter22", "lm_weight": 0.5}
+    arguments = {"limit": 2, "adapter": host, "out": "run", "resume": True}
+    identity = omnibench.bench(settings=settings, **arguments).result.identity
+    assert identity.run_profile.decode == {"beam": 5, "lm_weight": 0.5}
+    with pytest.raises(InputError, match=r"other settings: decode\.lm_weight"):
+        omnibench.bench(settings=settings | {"lm_weight": 2}, **arguments)
+
+
+@pytest.mark.parametrize("echoes", [False, True])
+@pytest.mark.parametrize("words", [["Novartis", "Smith"], {"Novartis": 2, "Smith": 1.5}])
+def test_a_list_of_hot_words_is_one_digest(scratch, words, echoes):
+    host = Host()
+    host.decode = {"options": {"hotwords": words}} if echoes else None
+    identity = omnibench.bench(limit=1, adapter=host, settings={"hotwords": words}).result.identity
+    assert b"Novartis" not in encode_line(identity)
+    assert shareable(words, "hotwords") != shareable(["Pfizer"], "hotwords")

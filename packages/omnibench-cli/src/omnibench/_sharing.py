@@ -28,6 +28,11 @@ _SCRATCH_KEY = (
     r"(?:^|_)(?:cache|te?mp|logs?|out|output|work|scratch|download|dump|trace|save)"
     r"(?:_?(?:dir|folder|root|path|file))?$"
 )
+# Plain words add up to a text, such as a list of patients or of products.
+_WORD_LIST_KEY = (
+    r"(?:^|_)(?:(?:hot|key|boost)_?(?:word|term)s?|phrases|vocab|vocabulary|glossary|terms|names|boosts?|prompts?)"
+    r"(?:_list)?$"
+)
 _ADDRESS = (
     r"(?i)(?<![\w+.-])(?:[a-z][a-z0-9+.-]*://\S+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\[[0-9a-f]*:[0-9a-f:]+\](?::\d+)?"
     r"|(?:\d{1,3}(?:\.\d{1,3}){3}|localhost|(?:[\w-]+\.)+(?:com|net|org|edu|gov|io|ai|dev|cloud|corp|lan|local|internal))"
@@ -41,12 +46,30 @@ _PLAIN_WORD = r"(?=.{0,24}\Z)(?:[A-Za-z0-9]{1,12}(?:(?:[_+-]|(?<=\d)\.(?=\d))[A-
 _PLAIN_KEY = r"[A-Za-z0-9_-]{1,48}(?:\[\])?"
 _LEAST_PRIVATE_NUMBER = 1000
 
+LEFT_OUT = ("<secret>", "<address>", "<path>")
+"""What `shareable` gives for a value that it records nothing of."""
+
 
 def shareable(value: Any, key: str = "", *, may_be_path: bool = True) -> Any:
     """The JSON `value` of the setting `key`, as artifacts and labels may hold it. With no key, all settings."""
+    if _is_word_list(value, key):
+        return shareable_text(
+            msgspec.json.encode(_word_by_word(value, key, may_be_path), enc_hook=str).decode()
+        )
+    return _word_by_word(value, key, may_be_path)
+
+
+def _is_word_list(value: object, key: str) -> bool:
+    is_filled = isinstance(value, Mapping | list | tuple) and bool(value)
+    return is_filled and _suggests(_WORD_LIST_KEY, key) and not _placeholder(key)
+
+
+def _word_by_word(value: Any, key: str, may_be_path: bool) -> Any:
     if isinstance(value, Mapping):
         return {
-            _shareable_key(name) if key else name: shareable(item, _inner(key, name), may_be_path=may_be_path)
+            _shareable_key(str(name)) if key else name: shareable(
+                item, _inner(key, str(name)), may_be_path=may_be_path
+            )
             for name, item in value.items()
         }
     if isinstance(value, list | tuple):
@@ -91,6 +114,10 @@ def shareable_echoes(
     keys = set(_keys(list(settings.values())))
 
     def visit(value: Any, key: str) -> Any:
+        if _is_word_list(value, key) and (
+            keys.intersection(_keys(value)) or any(_echo(*leaf) in given for leaf in _leaves(value, key))
+        ):
+            return shareable(value, key, may_be_path=may_be_path)
         if isinstance(value, Mapping):
             return {
                 _shareable_key(name) if name in keys else name: visit(item, _inner(key, str(name)))

@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 import omnibench_spec as spec
 from omnibench_producer import Backend, Location, Model, Producer
 from omnibench_spec import InputError
 
 from .._content import content_digest, digest, existing_path
-from .._sharing import credentials_in, shareable, shareable_echoes
+from .._sharing import LEFT_OUT, credentials_in, shareable, shareable_echoes
 from ..adapters._table import ADAPTERS
 from ..adapters._weights import weight_files
 from .plan import Plan
@@ -41,6 +41,8 @@ def location_of(host: object) -> Location:
 def producer_for(plan: Plan, host: object) -> Producer:
     """Under the same names a host may also keep its engine or a method, which declare nothing."""
     model, backend, decode = (getattr(host, name, None) for name in ("model", "backend", "decode"))
+    if plan.stream or plan.fast_forward:
+        decode = getattr(host, "stream_decode", decode)
     if dataclasses.is_dataclass(decode) or isinstance(decode, msgspec.Struct):
         decode = msgspec.to_builtins(decode, order="deterministic")
     declares_model = isinstance(model, spec.Model)
@@ -55,17 +57,33 @@ def producer_for(plan: Plan, host: object) -> Producer:
     has_decode = isinstance(decode, Mapping)
     given: Any = decode if has_decode else plan.settings
     takes_paths = plan.adapter not in ADAPTERS  # so `language=en` is a word, even beside a folder `en`
+    recorded = (
+        shareable_echoes(given, plan.settings, may_be_path=takes_paths) if has_decode else shareable(given)
+    )
+    if has_decode and takes_paths:  # a ready adapter declares all that it takes
+        recorded |= _undeclared(plan.settings, recorded, named, backend)
     return Producer(
         model=named,
         backend=backend,
-        decode=shareable_echoes(given, plan.settings, may_be_path=takes_paths)
-        if has_decode
-        else shareable(given),
+        decode=recorded,
         hardware=plan.hardware,
         location=location_of(host),
         secrets=secrets_of(plan),
         verbatim=(model, given),
     )
+
+
+def _undeclared(
+    settings: Mapping[str, Any], decode: Mapping[str, Any], model: spec.Model, backend: spec.Backend
+) -> dict[str, Any]:
+    """The settings that a host's own declarations leave out. Two runs that differ in one are not the same run."""
+    declared = asdict(model) | asdict(backend) | (backend.settings or {})
+    rest = {
+        key: value
+        for key, value in settings.items()
+        if key not in decode and (key, value) not in declared.items()
+    }
+    return {key: value for key, value in shareable(rest).items() if value not in LEFT_OUT}
 
 
 def _with_weights(model: spec.Model) -> spec.Model:
