@@ -245,3 +245,8 @@ def test_several_calls_are_live_at_once_and_each_is_closed(bench, server):
     assert [server.closed.get(timeout=60) for _ in range(13)]
     assert server.most_open >= 2
     assert (result.load.verdict, result.load.met_share) == ("failed", 0)
+
+
+def test_only_whole_clips_record_the_temperature_that_they_are_sent_with(bench):
+    assert "temperature" not in bench(limit=1).identity.run_profile.decode
+    assert bench("off", limit=1).identity.run_profile.decode["temperature"] == 0

@@ -3,7 +3,9 @@
 import pytest
 
 from omnibench.adapters._replies import ServerError
+from omnibench.adapters._table import make_host
 from omnibench_producer import Audio
+from omnibench_spec import InputError
 
 from .scripted_server import (
     connect,
@@ -33,3 +35,18 @@ def test_a_clip_goes_as_a_form_and_its_text_comes_back_untouched(
     server.reply = lambda body: (200, '{"error": "failed to read audio"}')
     with pytest.raises(ServerError, match="text"):
         host.transcribe(audio, tag, None)
+
+
+def test_a_servers_whisper_is_not_asked_for_a_language_that_it_lacks(server):
+    def host(model, **settings):
+        return make_host("openai", "asr", {"model": model, "url": server.url} | settings, language="zu-ZA")
+
+    with pytest.raises(InputError, match="does not know the language"):
+        host("Systran/faster-Whisper-small")
+    assert host("whisper-1", language="zu").language_code("zu-ZA") == "zu"
+    assert host("mms-1b-all").language_code("zu-ZA") == "zu"
+
+
+def test_whisper_cpp_needs_its_model_named(server):
+    with pytest.raises(InputError, match="Name one with --model"):
+        make_host("openai", "asr", {"url": server.url.replace("/v1", "/inference")})

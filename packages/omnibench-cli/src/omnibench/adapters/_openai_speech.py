@@ -77,12 +77,17 @@ class OpenAISpeech:
             self._dialect_name = realtime
         if realtime != "off" and not self._is_whisper_cpp:
             self.open_stream = self._open_stream
+            # A stream is sent no temperature of ours.
+            self.stream_decode = {k: v for k, v in self.decode.items() if k not in greedy or k in self._hints}
 
     def language_code(self, tag: str) -> str | None:
         """A language that the user set goes as it is, since some servers want the whole tag."""
         if self._is_whisper_cpp:
             return whisper_language(self._language or tag, WHISPER_LANGUAGES) or "auto"
-        code = whisper_language(self._language or tag)
+        is_whisper = "whisper" in self.model.id.lower()
+        code = whisper_language(
+            self._language or tag, WHISPER_LANGUAGES if is_whisper and not self._language else None
+        )
         return code and (self._language or code)
 
     def transcribe(self, audio: Audio, language: str, task: Task) -> Transcript:
