@@ -215,6 +215,35 @@ def test_no_text_leaves_out_every_word():
     assert "33.33%" in page and "at word 0" in page
 
 
+def test_no_text_numbers_the_names_in_ones_own_data():
+    rows = [
+        {
+            "id": f"zqxj{n}",
+            "ref": "all is well",
+            "hyp": "all is well",
+            "speaker": f"zqxj {n % 2}",
+            "ward": f"zqxj{n % 3}",
+        }
+        for n in range(12)
+    ]
+    worse = [row | {"hyp": None if row["id"] == "zqxj0" else "all"} for row in rows]
+    results = [scored(name, each, "--by", "ward") for name, each in (("a", rows), ("b", worse))]
+    named, page = report(*results), report(*results, "--no-text")
+    assert "zqxj" in named and "zqxj" not in page
+    assert samples_of(page)["sample 02"]["tags"] == {"speaker": "speaker 2", "ward": "ward 2"}
+    assert re.findall(r"[\d.]+%", words_of(page)) == re.findall(r"[\d.]+%", words_of(named))
+
+
+def test_no_text_numbers_the_speakers_of_a_recording():
+    for name, words in (("zqxj", "hello there"), ("hyp", "hello here")):
+        cues = f"00:00.000 --> 00:01.000\n<v zqxja>{words}\n\n00:01.000 --> 00:02.000\n<v zqxjb>good day\n"
+        Path(f"{name}.vtt").write_text(f"WEBVTT\n\n{cues}")
+    done = run("wer", "zqxj.vtt", "hyp.vtt", "--language", "en", "--out", "a.json")
+    assert "zqxja" in done.stdout, done.output
+    page = report("a.json", "--no-text")
+    assert "Speaker mapping" in page and "zqxj" not in page
+
+
 @pytest.mark.parametrize("task", ["asr.takes.consensus.v1", "asr.takes.latency.v1"])
 def test_words_of_takes_appear_only_on_request(task):
     dataset = takes(task)

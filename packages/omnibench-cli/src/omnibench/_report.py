@@ -18,6 +18,7 @@ from ._run import Run, RunSource, finder_for, open_run
 from ._updating import up_to_date
 from ._views.html.entries import NO_REFERENCES, make_entry
 from ._views.html.page import write_load_page, write_page
+from ._views.numbering import numbered
 
 
 def report(
@@ -34,7 +35,8 @@ def report(
     """Write one HTML page that compares runs and shows where each goes wrong. The first is the baseline.
 
     `runs` may also be what `compare` or `load` gave, or its folder.
-    `no_text` leaves out every spoken or generated word. Words from a person's takes need `include_takes`.
+    `no_text` leaves out every spoken or generated word, and numbers the names in one's own data.
+    Words from a person's takes need `include_takes`.
     With `audio`, the worst clips play in the page.
     """
     if no_text and (include_takes or audio):
@@ -54,9 +56,12 @@ def report(
         return source.references if source else None
 
     with in_processes(workers):
+        results, comparison = up_to_date(opened, finder, observer), compared.comparison if compared else None
+        if no_text:
+            results, comparison = numbered(results, comparison)
         entries = [
             make_entry(number, result, references_of, no_text=no_text, include_takes=include_takes)
-            for number, result in enumerate(up_to_date(opened, finder, observer), 1)
+            for number, result in enumerate(results, 1)
         ]
         notes = dict.fromkeys(entry.left_out for entry in entries if entry.left_out)
         if NO_REFERENCES in notes:
@@ -66,7 +71,7 @@ def report(
                 "--audio would put a person's takes into the page. Add --include-takes to allow that."
             )
         clips = {e.number: worst_clips(e.result, finder.matching(e.result)) for e in entries if audio}
-        write_page(Path(out), entries, compared.comparison if compared else None, clips)
+        write_page(Path(out), entries, comparison, clips)
     for note in notes:
         observer(Notice(message=note))
     return Path(out)

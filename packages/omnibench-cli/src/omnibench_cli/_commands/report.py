@@ -25,7 +25,11 @@ Examples:
     shell_complete=complete_results,
 )
 @click.option("--out", type=_options.PATH, required=True, metavar="FILE", help="The HTML file to write.")
-@click.option("--no-text", is_flag=True, help="Leave out every spoken or generated word.")
+@click.option(
+    "--no-text",
+    is_flag=True,
+    help="Leave out every spoken or generated word, and number ids, speakers and tags.",
+)
 @click.option("--audio", is_flag=True, help="Put the worst clips into the page, to play there.")
 @_options.include_takes
 @_options.references

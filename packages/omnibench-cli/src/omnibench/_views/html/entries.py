@@ -10,7 +10,8 @@ from omnibench_spec import Result
 from ..standings import is_personal
 
 _NO_TEXT = (
-    "All spoken and generated words are left out (--no-text), with failure messages and text in settings."
+    "All spoken and generated words are left out (--no-text), with failure messages and text in settings. "
+    "The samples, speakers and tags of one's own data are numbered."
 )
 _TAKES = (
     "Words from a person's takes are left out, with failure messages and text in settings. "
