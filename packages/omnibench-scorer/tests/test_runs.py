@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from omnibench_scorer import InputError, score
+from omnibench_scorer import InputError, diff, score
 
 ROWS = [
     {
@@ -113,3 +113,11 @@ def test_a_run_on_a_busy_machine_says_so(scripted, share, codes):
     footer = replace(artifact.footer, resources=replace(artifact.footer.resources, others_cpu_share=share))
     result = score(manifest, references, replace(artifact, footer=footer))
     assert [finding.code for finding in result.findings] == codes
+
+
+def test_a_speed_gate_names_the_side_that_ran_on_a_busy_machine(scripted):
+    manifest, references, artifact = scripted([{"text": "yes"}])
+    footer = replace(artifact.footer, resources=replace(artifact.footer.resources, others_cpu_share=0.6))
+    quiet, busy = (score(manifest, references, each) for each in (artifact, replace(artifact, footer=footer)))
+    assert "machine was busy while the baseline ran" in diff(busy, quiet, max_slowdown=1.1).reason
+    assert "busy" not in diff(busy, quiet).reason + diff(quiet, quiet, max_slowdown=1.1).reason

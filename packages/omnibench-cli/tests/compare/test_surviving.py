@@ -99,3 +99,11 @@ def test_a_finished_comparison_is_not_resumed_with_other_settings(questions):
     omnibench.compare(**questions, vary={"name": ["a", "b"]})
     with pytest.raises(omnibench.InputError, match=r"other settings: decode\.wrong"):
         omnibench.compare(**questions, vary={"name": ["a", "b"]}, settings={"wrong": 3}, resume=True)
+
+
+def test_the_gate_fails_when_the_baseline_cannot_start(shell, questions):
+    line = "compare --from questions.jsonl --language en --adapter hosts:Host --rounds 2 --max-slowdown 1000"
+    Path("setups.toml").write_text(
+        '[[setups]]\nsettings = {fault = "no weights"}\n[[setups]]\nlabel = "sound"\n'
+    )
+    assert "could not start" in shell(f"{line} --setups setups.toml --out out", status=1).stdout

@@ -115,6 +115,8 @@ def diff(
         reason += f" Prompts that were cut short are left out of speed: {sides}."
     if unseen:
         reason += f" In {unseen:,} samples both ran out of tokens before any text. Raise --max-tokens."
+    if max_slowdown is not None:
+        reason += _busy_sides(old, new)
     if not same_load:
         reason += " The two ran under different loads, so their speeds are not compared."
     if verdict.name != "regressed":
@@ -162,6 +164,18 @@ def _punctuation_is_unjudged(old: Result, new: Result) -> bool:
     if not (old.accuracy and new.accuracy) or old.accuracy.punctuation or new.accuracy.punctuation:
         return False
     return any(before.text != after.text for before, after in zip(old.samples, new.samples, strict=True))
+
+
+def _busy_sides(old: Result, new: Result) -> str:
+    """A sentence to follow the outcome of a gate on speed, or nothing."""
+    sides = {"the baseline": old, "the candidate": new}
+    busy = [name for name, side in sides.items() if any(f.code == "machine_busy" for f in side.findings)]
+    if not busy:
+        return ""
+    return (
+        f" The machine was busy while {' and '.join(busy)} ran, so the gate on speed may be wrong."
+        " Run again on a quiet machine, or use `omnibench compare`."
+    )
 
 
 def _side(whole: Result, compared: Result) -> Side:
