@@ -52,13 +52,14 @@ def test_mms_speaks_the_tasks_language(tmp_path):
         make_host("transformers", "asr", {"model": str(tmp_path)}, language="zu")
 
 
-def test_a_checkpoint_that_names_a_language_model_decodes_without_it(tmp_path):
+def test_a_checkpoint_that_names_a_language_model_decodes_without_it(tmp_path, caplog):
     checkpoint(tmp_path, vocabulary("e"))
     for path in (tmp_path / "preprocessor_config.json", tmp_path / "tokenizer_config.json"):
         path.write_text(
             json.dumps(json.loads(path.read_text()) | {"processor_class": "Wav2Vec2ProcessorWithLM"})
         )
     assert TransformersSpeech(str(tmp_path)).transcribe(AUDIO, "en", None).text == "e"
+    assert "language model is not used" in caplog.text
 
 
 @pytest.mark.parametrize("language", ["zu-ZA", "yue-Hant-HK"])

@@ -1,5 +1,6 @@
 """Speech to text in this process: Whisper, and CTC models such as wav2vec 2.0."""
 
+import logging
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -54,6 +55,11 @@ class TransformersSpeech:
             # Not the checkpoint's processor, which may want a language model that greedy decoding does not use.
             self._extractor = AutoFeatureExtractor.from_pretrained(model, revision=revision)
             self._tokenizer = AutoTokenizer.from_pretrained(model, revision=revision)
+            saved, _ = self._extractor.get_feature_extractor_dict(model, revision=revision)
+        if str(saved.get("processor_class")).endswith("WithLM"):
+            logging.getLogger("omnibench").warning(
+                "The checkpoint's language model is not used. Decoding is greedy, so WER may be above its model card's."
+            )
         network = self._loaded.network
         self._adapters = LanguageAdapters(network, self._tokenizer, revision) if has_adapters else None
         self.model, self.backend, self._language = self._loaded.model, self._loaded.backend, language
