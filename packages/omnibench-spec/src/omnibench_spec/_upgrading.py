@@ -38,7 +38,7 @@ _ADDED_FIELDS = {
     "footer": ("resources.cpu_s", "resources.others_cpu_share"),
     "result": (
         *("resources.cpu_s", "resources.others_cpu_share", "answers.ci95"),
-        "label",
+        *("label", "upgraded_from"),
         "identity.backend.settings",
         *(f"accuracy.wer.{field}" for field in ("capped_rate", "capped_ci95")),
         *(f"accuracy.{field}" for field in ("runaway", "truncated", "silence", "causes")),
@@ -84,8 +84,6 @@ def upgrade(document: Any, kind: str) -> None:
     if has_identity:
         document["identity_sha256"] = identity_sha256(document["identity"])
     if kind == "result":
-        if "upgraded_from" in document:
-            raise msgspec.ValidationError("Object contains unknown field `upgraded_from`")
         document["upgraded_from"] = document.get("schema_version")
     if "schema_version" in document:
         document["schema_version"] = SCHEMA_VERSION
@@ -132,7 +130,7 @@ def shareable_result(result: Result) -> Result:
         kind, _, message = (sample.error or "").partition(": ")
         if kind in _HOSTS_WORDS_IN:
             samples[place] = replace(sample, error=f"{kind}: {_class_alone(message)}")
-    return replace(result, samples=samples, upgraded_from=msgspec.UNSET)
+    return replace(result, samples=samples, upgraded_from=None)
 
 
 def _class_alone(message: str) -> str:

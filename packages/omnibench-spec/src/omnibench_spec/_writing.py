@@ -38,10 +38,8 @@ def document_chunks(document: Document) -> Iterator[bytes]:
     """A document's bytes, in pieces: indented for people, with one sample a line."""
     separator = b"{"
     for field in sorted(document.__struct_fields__):
-        if (value := getattr(document, field)) is msgspec.UNSET:
-            continue
         yield b'%s\n  "%s": ' % (separator, field.encode())
-        separator = b","
+        value, separator = getattr(document, field), b","
         if field in _ONE_A_LINE and value:
             for start in range(0, len(value), 1024):
                 yield b",\n    " if start else b"[\n    "

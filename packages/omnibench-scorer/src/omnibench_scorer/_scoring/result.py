@@ -119,6 +119,7 @@ def assemble(
         raise InputError("--slo is for a run under load, which --concurrency or --rate makes.")
     return Result(
         schema_version=SCHEMA_VERSION,
+        upgraded_from=None,
         label=label,
         identity=identity,
         identity_sha256=identity_sha256(identity),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 
 from omnibench_spec._brief import Brief
 
@@ -454,6 +454,7 @@ class Result(Brief, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
 
     schema_version: common_schema.SchemaVersion
+    upgraded_from: Annotated[str, Meta(max_length=100)] | None
     label: Annotated[str, Meta(max_length=1000, min_length=1)] | None
     identity: common_schema.Identity
     identity_sha256: Annotated[str, Meta(max_length=64, min_length=64, pattern="^[0-9a-f]+$")]
@@ -472,4 +473,3 @@ class Result(Brief, frozen=True, kw_only=True, forbid_unknown_fields=True):
     breakdowns: Breakdowns
     findings: list[Finding]
     samples: Annotated[list[ScoredSample], Meta(max_length=5000000)]
-    upgraded_from: Annotated[str, Meta(max_length=100)] | UnsetType = UNSET
