@@ -38,7 +38,7 @@ by = click.option(
     "--by",
     multiple=True,
     metavar="COLUMN",
-    help="Keep a column as a tag, and give the WER for each of its values.",
+    help="Keep a column as a tag, and give the errors for each of its values.",
 )
 terms = click.option("--terms", type=PATH, metavar="FILE", help="Words and phrases that matter, one a line.")
 word_lists = together(
