@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from omnibench.adapters import _endpoint as endpoint
+from omnibench.adapters import _timed_reading
 from omnibench.adapters._replies import ServerError
 from omnibench.adapters._table import make_host
 from omnibench_spec import InputError
@@ -56,7 +56,7 @@ def test_this_machine_is_never_reached_through_a_proxy(server, monkeypatch):
 
 
 def test_an_endless_reply_is_cut_off(server, monkeypatch):
-    monkeypatch.setattr(endpoint, "MAX_REPLY_BYTES", 2000)
+    monkeypatch.setattr(_timed_reading, "MAX_REPLY_BYTES", 2000)
     with pytest.raises(ServerError, match="longer than the limit"):
         generate(server, [delta(content="a")] * 100)
 

@@ -192,10 +192,10 @@ class LoadDriver:
 
 @contextlib.contextmanager
 def _without_long_collections() -> Iterator[None]:
-    """A full garbage collection stops every stream for tens of milliseconds. Young objects are still collected."""
+    """Collecting older objects stops every stream for ten milliseconds or more. Young objects are still collected."""
     thresholds = gc.get_threshold()
     gc.collect()
-    gc.set_threshold(*thresholds[:2], 2**30)
+    gc.set_threshold(thresholds[0], 2**30)
     try:
         yield
     finally:

@@ -5,6 +5,7 @@ import contextlib
 import errno
 import io
 import logging
+import os
 import socket
 import ssl
 import sys
@@ -24,17 +25,15 @@ from omnibench_spec import InputError
 
 from ._address import credentials, locate, origin, split_url
 from ._replies import BadReply, Reply, ServerError, Unreachable, refusal
+from ._timed_reading import timed_pieces
 
 T = TypeVar("T")
 Post: TypeAlias = Callable[[str, bytes, str], Awaitable[Reply]]
 """Takes a path, a body and its content type."""
 
-MAX_REPLY_BYTES = 64 * 2**20
 _CONNECT_TIMEOUT_S = 10
 _CANNOT_CONNECT = "Cannot connect to the server. Start it, or check the url."
 _KEEP_OPEN_S = 300
-_STREAM_END_S = 0.05
-_READ_BYTES = 2**16
 _LARGE_UPLOAD_BYTES = 2**20
 
 
@@ -157,13 +156,13 @@ class Endpoint:
                 sent_at = connection.ready_at or started
                 if response.status == 200:
                     return Reply(
-                        pieces=await _timed_pieces(response, count_from or sent_at),
+                        pieces=await timed_pieces(response, count_from or sent_at),
                         connect_s=sent_at - started,
                     )
                 said = b""
                 with contextlib.suppress(aiohttp.ClientError, OSError, BadReply):  # the status says enough
                     async with asyncio.timeout(_CONNECT_TIMEOUT_S):
-                        said = b"".join(piece for _, piece in await _timed_pieces(response, sent_at))
+                        said = b"".join(piece for _, piece in await timed_pieces(response, sent_at))
                 text = self.hide_secrets(said.decode(errors="replace").strip())
                 raise refusal(response.status, response.headers, text)
         except (aiohttp.ClientError, OSError, ValueError) as error:
@@ -227,35 +226,6 @@ def tls_context() -> ssl.SSLContext:
     return context
 
 
-async def _timed_pieces(response: aiohttp.ClientResponse, sent_at: float) -> list[tuple[float, bytes]]:
-    """Nothing is parsed here, so that parsing delays no reading of the clock."""
-    pieces, size, tail = [], 0, b"\n"
-    if transport := response.connection and response.connection.transport:
-        _acknowledge_at_once(transport)
-        if hasattr(transport, "max_size"):  # asyncio's own makes glibc map new memory for every token
-            transport.max_size = _READ_BYTES
-    async for piece in response.content.iter_any():
-        pieces.append((time.perf_counter() - sent_at, piece))
-        size += max(len(piece), 64)  # even a single byte takes memory
-        if size > MAX_REPLY_BYTES:
-            raise BadReply(f"The server's reply is longer than the limit of {MAX_REPLY_BYTES // 2**20} MiB.")
-        tail = tail[-16:] + piece
-        if b"\ndata: [DONE]" in tail or b"\ndata:[DONE]" in tail:
-            # Only a reply that was read to its end leaves the connection open, but not every server ends it.
-            with contextlib.suppress(aiohttp.ClientError, OSError):
-                async with asyncio.timeout(_STREAM_END_S):
-                    await response.content.wait_eof()
-            break
-    return pieces
-
-
-def _acknowledge_at_once(transport: asyncio.Transport) -> None:
-    """On a kept connection Linux delays acknowledging the headers by 40 ms, and some servers wait for that."""
-    if hasattr(socket, "TCP_QUICKACK") and (open_socket := transport.get_extra_info("socket")):
-        with contextlib.suppress(OSError):
-            open_socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
-
-
 async def _open_session(tls: ssl.SSLContext | bool) -> aiohttp.ClientSession:
     async def on_connection(session: object, context: Any, event: object) -> None:
         connection = context.trace_request_ctx["connection"] if context.trace_request_ctx else _Connection()
@@ -287,12 +257,16 @@ def _allow_many_sockets() -> None:
     """A process starts with room for as few as 256, and may raise that by itself. macOS stops at 10,240."""
     if sys.platform == "win32":
         return
+    import fcntl
     import resource
 
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for wanted in (most, 10_240):
+    for wanted in (10_240, most):
         with contextlib.suppress(ValueError, OSError):
-            return resource.setrlimit(resource.RLIMIT_NOFILE, (max(wanted, allowed), most))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(wanted, allowed), most))
+    # Linux stops a threaded process for some 10 ms each time that its table of files doubles, so it grows now.
+    with contextlib.suppress(OSError), socket.socket() as spare:
+        os.close(fcntl.fcntl(spare, fcntl.F_DUPFD, 10_000))
 
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:

@@ -15,8 +15,9 @@ from omnibench_producer import ServerBusy, Transcript
 from omnibench_spec import SAMPLE_RATE
 
 from ._dialects import Dialect, Event, Message, Turns
-from ._endpoint import MAX_REPLY_BYTES, Endpoint
+from ._endpoint import Endpoint
 from ._replies import BadReply, ServerError, Unreachable, parse_json
+from ._timed_reading import MAX_REPLY_BYTES
 
 _CLOSING_S = 1
 _ADVICE = (

@@ -9,7 +9,7 @@ from .._metrics.cache import ttft_s
 from .._statistics import median
 from .steady import FULL_SHARE
 
-_SLIGHT_S, _SLIGHT_SHARE = 0.004, 0.02
+_SLIGHT_S, _SLIGHT_SHARE = 0.008, 0.02
 _LAGS_IN_A_CALL = 3  # a call waits for the client as it starts, as it is sent, and as its answer is read
 _ADVICE = "Lower the load, or give omnibench a core that nothing else is using."
 
