@@ -25,11 +25,12 @@ for pairs in sets:
 print(time.perf_counter() - start)
 """
 OURS = """
-from omnibench_scorer import score_pairs
+from omnibench_scorer import in_processes, score_pairs
 import whisper_normalizer.english
 start = time.perf_counter()
-for pairs in sets:
-    print(f"{score_pairs(pairs, language='en', normalizer='leaderboard').accuracy.wer.rate:.2%}")
+with in_processes(-1):
+    for pairs in sets:
+        print(f"{score_pairs(pairs, language='en', normalizer='leaderboard').accuracy.wer.rate:.2%}")
 print(time.perf_counter() - start)
 """
 

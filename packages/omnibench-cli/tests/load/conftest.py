@@ -13,7 +13,7 @@ import anyio.from_thread
 import anyio.to_thread
 import pytest
 
-from omnibench.adapters import OpenAIChat, OpenAISpeech, _endpoint
+from omnibench.adapters import OpenAIChat, OpenAISpeech, _endpoint, _timed_reading
 from omnibench_producer import Producer
 
 from .queue_server import QueueServer
@@ -56,7 +56,8 @@ def serve(clock, scratch, monkeypatch):
     ):
         producer = functools.partial(Producer, clock=lambda: round(clock.now_s * 1e9))
         monkeypatch.setattr("omnibench._running.declarations.Producer", producer)
-        monkeypatch.setattr(_endpoint, "time", types.SimpleNamespace(perf_counter=lambda: clock.now_s + 1))
+        for module in (_endpoint, _timed_reading):
+            monkeypatch.setattr(module, "time", types.SimpleNamespace(perf_counter=lambda: clock.now_s + 1))
         monkeypatch.setattr(
             anyio.from_thread, "start_blocking_portal", lambda: contextlib.nullcontext(portal)
         )
