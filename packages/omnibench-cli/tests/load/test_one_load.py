@@ -98,12 +98,12 @@ def test_a_queue_that_still_grows_fails_although_every_request_was_in_time(serve
     assert run.result.load.requests_per_s <= 20.001
 
 
-def bench_uneven(seed, busy):
-    """Four slots, and requests that take 0.4 s on average."""
+def bench_uneven(seed, busy, count=4, requests=120):
+    """`count` slots, and requests that take 0.4 s on average."""
     lengths = random.Random(seed)
 
     class Host:
-        slots = asyncio.Semaphore(4)
+        slots = asyncio.Semaphore(count)
 
         async def generate(self, prompt, task):
             async with self.slots:
@@ -114,12 +114,18 @@ def bench_uneven(seed, busy):
             pass
 
     limits = {"latency": 100}
-    return omnibench.bench("textgen.load.en.v1", adapter=Host(), limit=120, rate=10 * busy, slo=limits)
+    return omnibench.bench(
+        "textgen.load.en.v1", adapter=Host(), limit=requests, rate=count / 0.4 * busy, slo=limits
+    )
 
 
 @pytest.mark.parametrize(("busy", "never"), [(0.8, "failed"), (1.3, "passed")])
 def test_requests_of_uneven_length_are_no_growing_queue_and_hide_none(serve, clock, busy, never):
     assert never not in [bench_uneven(seed, busy).result.load.verdict for seed in range(10)]
+
+
+def test_many_slots_hide_no_overload_of_a_tenth(serve, clock):
+    assert "passed" not in [bench_uneven(seed, 1.1, 32, 300).result.load.verdict for seed in range(4)]
 
 
 def test_a_refused_request_misses_the_limits_and_is_not_sent_again(serve):

@@ -17,6 +17,7 @@ _FEWEST_AT_A_RATE = 8
 _GROWTH_SHARE = 0.01
 _GROWTH_SCORE = 2.0
 _DOUBTFUL_DRIFTS = 0.4
+_QUICKEST = 4  # by chance, so many early requests beat every late one once in 16 times
 
 
 class Request(NamedTuple):
@@ -104,12 +105,20 @@ def queue_growth(requests: Sequence[Request], rate: float) -> Growth | None:
     found = []
     for figure, sharing in ((ttft_s, 1.0), (lambda sample: sample.latency_s, at_once)):
         times = [(figure(early.sample), figure(late.sample)) for early, late in pairs]
-        growths = [late - early for early, late in times if early is not None and late is not None]
+        known = [(early, late) for early, late in times if early is not None and late is not None]
+        growths = [late - early for early, late in known]
         if not growths:
             continue
         growth_s, span_s = median(growths) or 0, pairs[0][1].timing.due_s - pairs[0][0].timing.due_s
         score = paired_score(growths, [None] * len(growths)) or 0
         drift_s = math.sqrt(math.fsum((b - a) ** 2 for a, b in itertools.pairwise(growths)) / sharing)
-        if growth_s > max(_GROWTH_SHARE * span_s, _DOUBTFUL_DRIFTS * drift_s) and score > _GROWTH_SCORE:
-            found.append(Growth(growth_s, is_certain=growth_s > drift_s))
+        has_drifted = growth_s > _DOUBTFUL_DRIFTS * drift_s and score > _GROWTH_SCORE
+        if growth_s > _GROWTH_SHARE * span_s and (has_drifted or _none_is_quick(known)):
+            found.append(Growth(growth_s, is_certain=has_drifted and growth_s > drift_s))
     return max(found, key=lambda growth: growth.is_certain, default=None)
+
+
+def _none_is_quick(pairs: Sequence[tuple[float, float]]) -> bool:
+    """Whether even the quickest late request waited. That shows a standing queue where uneven lengths hide the rest."""
+    early, late = zip(*pairs, strict=True)
+    return min(late) > sorted(early)[:_QUICKEST][-1]
