@@ -65,10 +65,11 @@ def sample_table(group: Sequence[Entry], most_bytes: int, clips: Mapping[str, Cl
     """An unfinished run has met other samples, so it is shown only where there is no finished one."""
     entries = [entry for entry in group if entry.result.complete] or group[:1]
     samples = entries[0].result.samples
-    playable = [place for place, sample in enumerate(samples) if sample.id in clips]
-    places = dict.fromkeys([*playable, *telling_samples([entry.result for entry in entries])])
+    places = sorted(
+        telling_samples([entry.result for entry in entries]), key=lambda place: samples[place].id not in clips
+    )
     held, room = [], most_bytes
-    for row in _rows(entries, _as_many_as_may_fit(entries, list(places), most_bytes)):
+    for row in _rows(entries, _as_many_as_may_fit(entries, places, most_bytes)):
         if len(data := _json(row)) < room:
             held.append(data)
             room -= len(data) + 1

@@ -97,7 +97,7 @@
       const head = make("tr", "", make("th", "", make("bdi", "id", name), " ", ...labels.flatMap((each) => [each, " "])));
       figures.forEach((text, at) => {
         head.append(make("td", "figure", text));
-        head.lastChild.dataset.title = headings[at + 1].textContent;
+        head.lastChild.dataset.title = headings[at + 1].textContent.trim();
       });
       const words = make("td", "", ...row.readings.map((reading) => alignedWords(reading, numbers, query)));
       words.colSpan = headings.length;
