@@ -125,7 +125,7 @@ def test_requests_of_uneven_length_are_no_growing_queue_and_hide_none(serve, clo
 
 
 def test_many_slots_hide_no_overload_of_a_tenth(serve, clock):
-    assert "passed" not in [bench_uneven(seed, 1.1, 32, 300).result.load.verdict for seed in range(4)]
+    assert "passed" not in [bench_uneven(seed, 1.1, 64, 1000).result.load.verdict for seed in range(4)]
 
 
 def test_a_refused_request_misses_the_limits_and_is_not_sent_again(serve):

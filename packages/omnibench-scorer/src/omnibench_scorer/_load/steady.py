@@ -120,5 +120,4 @@ def queue_growth(requests: Sequence[Request], rate: float) -> Growth | None:
 
 def _none_is_quick(pairs: Sequence[tuple[float, float]]) -> bool:
     """Whether even the quickest late request waited. That shows a standing queue where uneven lengths hide the rest."""
-    early, late = zip(*pairs, strict=True)
-    return min(late) > sorted(early)[:_QUICKEST][-1]
+    return min(late for _, late in pairs) > sorted(early for early, _ in pairs)[:_QUICKEST][-1]
