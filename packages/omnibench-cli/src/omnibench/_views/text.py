@@ -9,4 +9,4 @@ def plain(text: str, most: int | None = None) -> str:
     """`text` on one line with its control characters spelled out, cut to `most` characters."""
     if most is not None and len(text) > most:
         text = text[: most - 1] + "…"
-    return text.translate(_VISIBLE)
+    return text if text.isprintable() else text.translate(_VISIBLE)

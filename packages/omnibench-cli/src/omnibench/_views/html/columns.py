@@ -24,7 +24,7 @@ def columns(alignments: Sequence[Sequence[AlignedWord]]) -> list[Column]:
             groups[-1] = [before + cell for before, cell in zip(groups[-1], cells, strict=True)]
         else:
             groups.append(list(cells))
-    texts = ([plain(written(cell)) if cell else "" for cell in cells] for cells in groups)
+    texts = ([plain(written(cell) if cell[1:] else "".join(cell)) for cell in cells] for cells in groups)
     made: list[Column] = []
     for is_right, run in itertools.groupby(texts, lambda cells: len(set(cells)) == 1):
         own = list(run)
