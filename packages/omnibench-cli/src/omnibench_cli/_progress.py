@@ -28,6 +28,7 @@ class Display:
         self._stage: str | None = None
         self._failures_shown = 0
         self._logs: set[Path] = set()
+        self._notes: set[str] = set()
         self._log_due = time.monotonic() + LOG_EVERY_S
 
     def __enter__(self) -> Self:
@@ -52,7 +53,8 @@ class Display:
                 if event.log and event.log not in self._logs:
                     self._logs.add(event.log)
                     self.print(f"Errors are kept whole in {event.log}, and not in the run's files.")
-            case Notice():
+            case Notice() if event.message not in self._notes:
+                self._notes.add(event.message)
                 self.print(f"Note: {event.message}")
 
     def _preparing(self, event: Preparing) -> None:
