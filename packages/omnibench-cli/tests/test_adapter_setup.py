@@ -148,3 +148,10 @@ def test_the_clock_is_read_once_the_device_has_finished(monkeypatch):
     ((device, at),) = finished
     assert device == "cuda:1"
     assert now >= at
+
+
+def test_a_users_factory_without_a_model_parameter_is_told_what_to_change(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mine", SimpleNamespace(Host=lambda: None))
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    with pytest.raises(InputError, match=r"'model'.*parameters must match the --model"):
+        make_host("mine:Host", "asr", {"model": "tiny"})

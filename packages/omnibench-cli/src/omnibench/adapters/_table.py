@@ -118,8 +118,9 @@ def _check_keywords(name: str, factory: Callable[..., object], keywords: Mapping
         signature.bind(**keywords)
     except TypeError as error:
         flags = ["--model" if key == "model" else f"--set {key}=" for key in signature.parameters]
+        fix = "" if name in ADAPTERS else " Its parameters must match the --model and --set that you give."
         raise InputError(
-            f"The adapter {name}: {error}. It takes {', '.join(flags) or 'no settings'}."
+            f"The adapter {name}: {error}. It takes {', '.join(flags) or 'no settings'}.{fix}"
         ) from None
 
 
