@@ -3,6 +3,7 @@
 Reading goes only from digits to words. So a word counts as a number only where the other text has that number.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
@@ -19,7 +20,10 @@ from ._usage import Usage
 
 _REACH = 100  # how many words, or Thai characters, from its place in the alignment a reading may begin
 _NUMBER_WORDS = 3  # on each side of a gap, enough to tell whether a number goes on
+_NUMBER_CHARACTERS = 7  # the same where each character is a word, as in Thai `เก้าสิบ`
 _LEAST_WITH_PAUSE = 1000  # `zweitausend, dreihundert` may be one number
+# The Thai and Lao vowels and marks that belong to the consonant before them, so that `สามี` does not hold `สาม`.
+_INSIDE_SYLLABLE = re.compile("[\u0e30-\u0e3a\u0e47-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ecd]")
 
 
 class ReadingRule(JoinRule):
@@ -42,15 +46,16 @@ class ReadingRule(JoinRule):
         return bool(digits_as_written(word)) or phraser.numbers.is_surely_number(phraser.letters(word))
 
     def is_inside_number(self, words: list[str], gap: int) -> bool:
-        before, after = words[max(0, gap - _NUMBER_WORDS) : gap], words[gap : gap + _NUMBER_WORDS]
+        reach = _NUMBER_CHARACTERS if self._unspaced else _NUMBER_WORDS
+        before, after = words[max(0, gap - reach) : gap], words[gap : gap + reach]
         if not before or type(before[-1]) is Paused:
             return False
-        starts = [before[start:] for start in range(len(before))]
-        ends = [after[: end + 1] for end in range(len(after))]
+        starts = [self._as_said(before[start:]) for start in range(len(before))]
+        ends = [self._as_said(after[: end + 1]) for end in range(len(after))]
         return any(
-            self._phraser.numbers.are_one_number(*("".join(map(self.spelling, side)) for side in sides))
-            for sides in product(starts, ends)
-            if not all(any(map(digits_as_written, side)) for side in sides)  # `20 5` is two numbers
+            self._phraser.numbers.are_one_number(start, end)
+            for (start, starts_in_digits), (end, ends_in_digits) in product(starts, ends)
+            if not (starts_in_digits and ends_in_digits)  # `20 5` is two numbers
         )
 
     def matches(self, expected: list[str], found: list[str], edits: Editops, most: int) -> list[Match]:
@@ -69,6 +74,11 @@ class ReadingRule(JoinRule):
             wrong = [at for kind, at, _ in operations if kind != "insert"]
             matches += [Match(*spans[2:], *spans[:2]) for spans in self._read(found, theirs, expected, wrong)]
         return matches[:most]
+
+    def _as_said(self, words: list[str]) -> tuple[str, bool]:
+        """The letters that the words are said with, and whether any of them is in digits."""
+        letters = "".join(map(self._phraser.letters, map(self.spelling, words)))
+        return letters, any(map(digits_as_written, words))
 
     def _letters_sought(self, word: str) -> str:
         """No join spells digits here, and no letters hold a space."""
@@ -135,6 +145,8 @@ class _SpokenText:
             choices = self._numbers.cardinals(slot) if self._numbers.may_begin(letters, at) else ()
         for choice in choices:
             is_said = letters.startswith(choice, at) if choice else at in self._gaps
+            if is_said and isinstance(slot, int) and _INSIDE_SYLLABLE.match(letters, at + len(choice)):
+                continue
             if is_said and (end := self._end(slots, index + 1, at + len(choice))):
                 is_small = isinstance(slot, int) and slot < _LEAST_WITH_PAUSE
                 return 0 if is_small and self._has_pause(at, at + len(choice)) else end
