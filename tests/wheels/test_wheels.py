@@ -20,6 +20,8 @@ SIBLINGS = {
     "cli": ["spec", "producer", "scorer", "corpus"],
 }
 
+TEST_TOOLS = {"producer": ["trio"], "scorer": ["jiwer"]}
+
 
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
@@ -58,7 +60,7 @@ def lowest(packages):
 @pytest.mark.parametrize("package", SIBLINGS)
 def test_a_package_passes_its_tests_with_only_its_dependencies(tmp_path, package, python, versions):
     packages = [package, *SIBLINGS[package]]
-    tools = ["pytest", "pytest-xdist", "hypothesis", *(["jiwer"] if package == "scorer" else [])]
+    tools = ["pytest", "pytest-xdist", "hypothesis", *TEST_TOOLS.get(package, [])]
     pins = lowest(packages) if versions == "lowest" else []
     interpreter = environment(
         tmp_path / "env", *(wheel(f"omnibench_{name}") for name in packages), *tools, *pins, python=python

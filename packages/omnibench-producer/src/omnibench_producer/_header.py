@@ -54,7 +54,7 @@ def machine(
     if sys.platform != "darwin" and hardware.accelerator is None and backend.device != "cpu":
         warnings.warn(
             "No accelerator was found or declared, and the backend's device is not 'cpu'. "
-            "Declare one of them (--hardware accelerator=none will do), so that machines are told apart.",
+            "Name the accelerator with --hardware accelerator=NAME, or give none as NAME, so that machines are told apart.",
             stacklevel=4,
         )
     return hardware, collect_os()

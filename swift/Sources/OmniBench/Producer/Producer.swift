@@ -135,7 +135,7 @@ public struct Producer: Sendable {
         if os.name != "macOS", hardware.accelerator == nil, device != "cpu" {
             let warning =
                 "warning: No accelerator was found or declared, and the backend's device is not 'cpu'. "
-                + "Declare one of them (the accelerator 'none' will do), so that machines are told apart.\n"
+                + "Name the accelerator in `hardware`, or give 'none', so that machines are told apart.\n"
             try? FileHandle.standardError.write(contentsOf: Data(warning.utf8))
         }
         return (hardware, os)

@@ -33,8 +33,8 @@ def load_block(
         "queue_growing": growth and _growth_message(growth),
         "no_steady_part": unbroken
         and steady is None
-        and "The run is too short to have a steady part, so it has no rates. Give it at least four requests for "
-        "each one that is in flight at a time.",
+        and "The run is too short to have a steady part, so it has no rates. Give it more requests: at least 20, "
+        "and four for each one that is in flight at a time.",
     }
     findings = [Finding(code=code, message=text, sample_ids=[]) for code, text in doubts.items() if text]
     is_excused = overload is not None and not overload.spared_the_server
