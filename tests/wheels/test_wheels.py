@@ -41,7 +41,8 @@ def environment(folder, *requirements, python=PYTHONS[0]):
 
 
 def lowest(packages):
-    """Each outside dependency, pinned at the lowest version that is declared."""
+    """Each outside dependency, pinned at the lowest version that the first package to need it declares."""
+    pins = {}
     for package in packages:
         project = tomllib.loads((ROOT / f"packages/omnibench-{package}/pyproject.toml").read_text())[
             "project"
@@ -51,7 +52,8 @@ def lowest(packages):
             applies = not requirement.marker or requirement.marker.evaluate({"python_version": PYTHONS[0]})
             if applies and not requirement.name.startswith("omnibench"):
                 (floor,) = (clause.version for clause in requirement.specifier if clause.operator == ">=")
-                yield f"{requirement.name}=={floor}"
+                pins.setdefault(requirement.name, f"{requirement.name}=={floor}")
+    return pins.values()
 
 
 @pytest.mark.parametrize(
