@@ -41,8 +41,7 @@ def environment(folder, *requirements, python=PYTHONS[0]):
 
 
 def lowest(packages):
-    """Each outside dependency, pinned at the lowest version that the first package to need it declares."""
-    pins = {}
+    """Each outside dependency, pinned at the lowest version that is declared."""
     for package in packages:
         project = tomllib.loads((ROOT / f"packages/omnibench-{package}/pyproject.toml").read_text())[
             "project"
@@ -52,8 +51,7 @@ def lowest(packages):
             applies = not requirement.marker or requirement.marker.evaluate({"python_version": PYTHONS[0]})
             if applies and not requirement.name.startswith("omnibench"):
                 (floor,) = (clause.version for clause in requirement.specifier if clause.operator == ">=")
-                pins.setdefault(requirement.name, f"{requirement.name}=={floor}")
-    return pins.values()
+                yield f"{requirement.name}=={floor}"
 
 
 @pytest.mark.parametrize(
