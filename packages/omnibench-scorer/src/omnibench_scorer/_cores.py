@@ -28,14 +28,14 @@ _workers = ContextVar("workers", default=1)
 
 
 @contextmanager
-def in_processes(workers: int | None) -> Iterator[None]:
+def in_processes(workers: int) -> Iterator[None]:
     """Let the scorer's calls in this block use as many processes, or one for each core if `workers` is -1.
 
-    Results are the same for any number. None leaves the number as it is, which is 1 outside any such block.
+    Results are the same for any number. Outside any such block the number is 1.
     """
-    if workers is not None and not (isinstance(workers, int) and (workers >= 1 or workers == ALL_CORES)):
+    if not (isinstance(workers, int) and (workers >= 1 or workers == ALL_CORES)):
         raise InputError(f"workers is {workers!r}. Give a number from 1 up, or -1 for every core.")
-    token = _workers.set(workers or _workers.get())
+    token = _workers.set(workers)
     try:
         yield
     finally:

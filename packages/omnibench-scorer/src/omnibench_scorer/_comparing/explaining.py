@@ -57,8 +57,10 @@ def error_sources(result: Result, against: Result | None = None) -> list[tuple[s
     causes, kinds = _split(result)
     if against:
         their_causes, their_kinds = _split(against)
-        causes = causes if their_causes else Counter()
-        causes.subtract(their_causes if causes else {})
+        if causes and their_causes:
+            causes.subtract(their_causes)
+        else:  # a result of the first release has no causes
+            causes.clear()
         kinds.subtract(their_kinds)
     is_explained = any(4 * causes[title] >= kinds.total() > 0 for title in CAUSE_TITLES.values())
     return [(title, count) for title, count in (causes if is_explained else kinds).most_common() if count]

@@ -19,7 +19,7 @@ from omnibench_spec import (
 )
 
 from .._comparing.differences import identity_differences
-from .._metrics.edits import word_edits
+from .._comparing.explaining import sample_errors
 from .._statistics import paired_score
 
 _WORSE_SCORE = 2.6
@@ -111,10 +111,9 @@ def _failed(level: Level) -> Level:
 
 
 def _is_worse(shared: Sequence[tuple[ScoredSample, ScoredSample]]) -> bool:
-    def errors(sample: ScoredSample) -> float:
-        return word_edits(sample.edits) if sample.edits else float(sample.answered is False)
-
-    added = [errors(after) - errors(before) for before, after in shared]
+    added: list[float] = [
+        (sample_errors(after) or 0) - (sample_errors(before) or 0) for before, after in shared
+    ]
     return (paired_score(added, [after.speaker for _, after in shared]) or 0) > _WORSE_SCORE
 
 
