@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import omnibench
 from omnibench_producer import Backend, Transcript
@@ -150,3 +151,46 @@ def test_without_them_it_keeps_its_figures_and_meets_no_newer_result(stored):
     assert "standard.v1" in omnibench.report("stored/result.json", out="report.html").read_text("utf-8")
     with pytest.raises(omnibench.InputError, match=advice):
         omnibench.diff("stored/result.json", "new.json")
+
+
+SENTENCE = "Well, Ann went to Paris on day {}."
+
+
+def first_release(outputs):
+    """A result without what 0.1.0 did not record, under a normalizer that has not changed since."""
+    result = punctuated(outputs)
+    lacking = {"punctuation": None, "casing": None}
+    return replace(
+        result,
+        accuracy=replace(result.accuracy, causes=None, **lacking),
+        samples=[replace(sample, **lacking) for sample in result.samples],
+    )
+
+
+def punctuated(outputs):
+    texts = [SENTENCE.format(day) for day in range(200)]
+    return omnibench.wer(
+        [(text, outputs(text)) for text in texts], language="en", normalizer="whisper"
+    ).result
+
+
+@pytest.mark.parametrize(
+    ("outputs", "gate"),
+    [(lambda text: text.replace(",", ""), "punctuation"), (str.lower, "casing"), (str.upper, "casing")],
+)
+def test_an_earlier_baseline_without_references_still_shows_lost_marks_and_capitals(outputs, gate):
+    for old, new in ((first_release(str), punctuated(outputs)), (punctuated(str), first_release(outputs))):
+        report = omnibench.diff(old, new)
+        assert report.verdict == "regressed" and "writes fewer" in report.reason
+        assert [each.name for each in report.gates if not each.passed] == [gate]
+        assert omnibench.diff(old, new, ignore=[gate]).passed
+
+
+def test_such_a_baseline_passes_a_candidate_that_lost_nothing_and_shows_no_gain():
+    assert omnibench.diff(first_release(str), punctuated(str)).verdict == "identical"
+    for outputs in (str.lower, lambda text: text.replace(" ", ", ")):
+        report = omnibench.diff(first_release(outputs), punctuated(str))
+        assert report.passed and not report.better
+        assert {each.baseline for each in report.quality if each.figure in ("punctuation", "casing")} == {
+            None
+        }

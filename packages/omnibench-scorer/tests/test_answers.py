@@ -105,7 +105,7 @@ def test_answers_are_compared_within_both_contexts(scored):
     assert diff(short, short).verdict == "identical"
     wider, narrower = diff(short, long, margin=20), diff(long, short, margin=20)
     assert (wider.answers_delta.value, wider.passed) == (0, True)
-    assert [gate.name for gate in narrower.gates if not gate.passed] == ["new_failures"]
+    assert [gate.name for gate in narrower.gates if not gate.passed] == ["past_context"]
 
 
 def test_900_words_and_1500_are_always_in_two_groups(scored):

@@ -115,9 +115,16 @@ def test_a_run_on_a_busy_machine_says_so(scripted, share, codes):
     assert [finding.code for finding in result.findings] == codes
 
 
-def test_a_speed_gate_names_the_side_that_ran_on_a_busy_machine(scripted):
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [({"others_cpu_share": 0.6}, "was busy"), ({"thermal_state": "serious"}, "was too hot")],
+)
+def test_a_slowed_baseline_passes_no_gate_on_speed(scripted, state, words):
     manifest, references, artifact = scripted([{"text": "yes"}])
-    footer = replace(artifact.footer, resources=replace(artifact.footer.resources, others_cpu_share=0.6))
+    footer = replace(artifact.footer, resources=replace(artifact.footer.resources, **state))
     quiet, busy = (score(manifest, references, each) for each in (artifact, replace(artifact, footer=footer)))
-    assert "machine was busy while the baseline ran" in diff(busy, quiet, max_slowdown=1.1).reason
+    report = diff(busy, quiet, max_slowdown=1.1)
+    assert not report.passed and f"{words} while the baseline ran" in report.reason
+    assert diff(busy, quiet).passed and diff(quiet, busy, max_slowdown=1.1).passed
+    assert f"{words} while the candidate ran" in diff(quiet, busy, max_slowdown=0.5).reason
     assert "busy" not in diff(busy, quiet).reason + diff(quiet, quiet, max_slowdown=1.1).reason

@@ -148,7 +148,7 @@ def test_one_lost_comma_passes():
 
 def test_a_diff_says_when_the_references_cannot_judge_punctuation():
     old, new = (spoken([output], ["yes we did"]) for output in ("Yes, we did.", "Yes we did"))
-    assert "no punctuation to judge" in diff(old, new).reason
+    assert "no punctuated references" in diff(old, new).reason
     assert diff(old, old).reason == "Every output matches."
 
 

@@ -38,7 +38,7 @@ def how_to_update(run: Run) -> str:
     )
     rules = f" ({run.result.scoring.normalizer})" if run.result.scoring.normalizer else ""
     return (
-        f"{_name(run)} has the figures of an earlier release{rules}, so newer figures are not compared. "
+        f"{_name(run)} has the figures of an earlier release{rules}, and its references are not at hand. "
         f"To score it again, give --dataset here, or run: omnibench score {file} --dataset DIR|PAIRS --out {file}"
     )
 

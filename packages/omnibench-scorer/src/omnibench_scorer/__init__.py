@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ._comparing.ranking import pareto_front, tie_breakers, worst_samples
     from ._comparing.rounds import Turn
     from ._comparing.setups import PASSES_BY_LOOK, SetupRuns, compare, unsettled
-    from ._comparing.verdict import FIGURE_TITLES
+    from ._comparing.verdict import GATE_TITLES
     from ._cores import in_processes
     from ._jiwer_transform import jiwer_transform
     from ._load.capacity import LevelRun, load_size, load_test
@@ -46,7 +46,7 @@ else:
         "._comparing.ranking": "pareto_front tie_breakers worst_samples",
         "._comparing.rounds": "Turn",
         "._comparing.setups": "PASSES_BY_LOOK SetupRuns compare unsettled",
-        "._comparing.verdict": "FIGURE_TITLES",
+        "._comparing.verdict": "GATE_TITLES",
         "._cores": "in_processes",
         "._jiwer_transform": "jiwer_transform",
         "._load.capacity": "LevelRun load_size load_test",
@@ -76,7 +76,7 @@ else:
 
 
 __all__ = [
-    "FIGURE_TITLES",
+    "GATE_TITLES",
     "PASSES_BY_LOOK",
     "AlignedWord",
     "Confusion",

@@ -3,8 +3,8 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from omnibench_scorer import FIGURE_TITLES, align_outputs
-from omnibench_spec import Divergence, ParityReport, Result
+from omnibench_scorer import GATE_TITLES, align_outputs
+from omnibench_spec import Divergence, Gate, ParityReport, Result
 
 from .figures import by_cause, counted, number, percent, points, seconds, tag_value
 from .formats import markdown, markdown_table
@@ -73,7 +73,7 @@ def parity_figures(report: ParityReport) -> Iterator[tuple[str, str]]:
     ):
         outcome = _OUTCOMES[change.outcome] + (" (not gated)" if change.ignored else "")
         values = f"{percent(change.baseline)} → {percent(change.candidate)}"
-        yield "" if place else "Quality", f"{FIGURE_TITLES[change.figure]}: {values}{outcome}"
+        yield "" if place else "Quality", f"{GATE_TITLES[change.figure]}: {values}{outcome}"
     for place, entry in enumerate(report.speed):
         times = f"mean {seconds(entry.baseline_s)} → {seconds(entry.candidate_s)}"
         ratio = (
@@ -82,17 +82,21 @@ def parity_figures(report: ParityReport) -> Iterator[tuple[str, str]]:
         yield "" if place else "Speed", f"{entry.figure}: {ratio}{_SPEED_NOTES.get(entry.figure, '')}"
     if report.speed:
         yield "", NOISE_UNMEASURED
+    figures = {change.figure for change in report.quality or ()}
     for gate in report.gates:
-        if not gate.passed:
-            value = "not measured" if gate.value is None else f"{gate.value:.4g}"
-            cause = (
-                "worse beyond chance"
-                if gate.name in FIGURE_TITLES and gate.value is not None
-                else value
-                if gate.name in FIGURE_TITLES
-                else f"{value} against a limit of {gate.limit:g}"
-            )
-            yield "Gate", f"{gate.name} fails: {cause}"
+        if gate.passed:
+            continue
+        if gate.value is None:
+            found = "not measured"
+        elif gate.name in figures:
+            found = "worse beyond chance"
+        else:
+            found = f"{gate.value:.4g} against a limit of {gate.limit:g}"
+        yield "Gate", f"{gate.name} fails: {found} ({gate_title(gate)})"
+
+
+def gate_title(gate: Gate) -> str:
+    return GATE_TITLES.get(gate.name) or GATE_TITLES[gate.name.partition(".")[0]]
 
 
 def _tag_changes(report: ParityReport) -> Iterator[tuple[str, str]]:
@@ -118,8 +122,8 @@ def divergence_pieces(divergence: Divergence, baseline: Result) -> list[Piece]:
     """The differing words in context."""
     old, new = divergence.baseline, divergence.candidate
     if old is None or new is None:
-        failed = "both" if old == new else "the baseline" if old is None else "the candidate"
-        return [("same", f"{failed} failed")]
+        side = "either side" if old == new else "the baseline" if old is None else "the candidate"
+        return [("same", f"no output from {side}")]
     if baseline.scoring.normalizer is None:
         return _parting(divergence, old, new)
     if old == new:
@@ -132,7 +136,7 @@ def divergence_pieces(divergence: Divergence, baseline: Result) -> list[Piece]:
 def parting_place(divergence: Divergence, baseline: Result) -> str:
     """Where two outputs first part, without any of their words."""
     if divergence.position is None:
-        return "failed"
+        return "no output"
     if divergence.baseline == divergence.candidate:
         return "in its speakers"
     unit = "character" if baseline.scoring.normalizer is None else "word"

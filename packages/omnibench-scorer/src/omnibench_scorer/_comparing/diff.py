@@ -20,7 +20,7 @@ from omnibench_spec import (
     read_result,
 )
 
-from .._metrics.answers import count_answers
+from .._metrics.answers import count_answers, is_past_context
 from .._metrics.cut_prompts import cut_in
 from .._metrics.edits import word_edits
 from .._statistics import difference_interval, ratio
@@ -31,10 +31,12 @@ from .divergences import compare_outputs
 from .quality import check_gate_names, quality_changes
 from .reasoned_outputs import count_unseen, in_one_form
 from .speed_ratios import ratios_by_chance, speed_ratios
+from .stand_ins import with_stand_ins
 from .tag_changes import count_regressed, tag_changes, worse_groups
 from .verdict import Loss, Verdict, decide
 
 WER_MARGIN = 0.5
+_SLOWING = {"machine_busy": "busy", "thermal_throttling": "too hot"}
 
 
 def diff(
@@ -63,6 +65,7 @@ def diff(
     if common and unshared_conditions(old, new):
         old, new, shared = narrow(old, new, common)
     refuse_incomparable(old, new)
+    old, new = with_stand_ins(old, new), with_stand_ins(new, old)
     speakers = [b.speaker or a.speaker for b, a in zip(old.samples, new.samples, strict=True)]
     written = in_one_form(old, new)
     outputs, divergences = compare_outputs(*written)
@@ -83,8 +86,11 @@ def diff(
     same_load = load_of(old) == load_of(new)
     speed = speed_ratios(old, new) if same_load else []
 
-    failures = sum(d.candidate is None and d.baseline is not None for d in divergences)
-    limits = [_gate("new_failures", failures, 0)]
+    lost = [a for b, a in zip(old.samples, new.samples, strict=True) if a.text is None and b.text is not None]
+    refused = sum(map(is_past_context, lost))
+    limits = [_gate("new_failures", len(lost) - refused, 0)]
+    if refused:
+        limits.append(_gate("past_context", refused, 0))
     cut_before, cut = cut_in(old, new), cut_in(new, old)
     if newly_cut := cut - cut_before:
         limits.append(_gate("prompt_truncated", len(newly_cut), 0))
@@ -97,6 +103,8 @@ def diff(
         limits.append(_gate("max_distance", outputs.distance, max_distance))
     if max_slowdown is not None:
         limits += _speed_gates(speed, max_slowdown, ratios_by_chance(old, new))
+        if _slowed_by(old):  # any candidate may look fast beside it
+            limits.append(_gate("slowed_baseline", 1, 0))
     by_distance = verdict.name == "diverged" and max_distance is not None
     if by_distance and answers and "answers" not in ignore:
         limits.append(_gate("answers_lost", max((outputs.worse or 0) - (outputs.better or 0), 0), 0))
@@ -106,7 +114,7 @@ def diff(
     if verdict.name == "diverged" and not by_distance:
         reason += " --max-distance sets how far they may differ."
     if verdict.name == "identical" and _punctuation_is_unjudged(old, new):
-        reason += " Some are written differently, but the references have no punctuation to judge them by."
+        reason += " Some are written differently, but no punctuated references are at hand to judge by."
     if failing:
         reason += f" It fails the {'gates' if failing[1:] else 'gate'} {', '.join(failing)}."
     if cut or cut_before:
@@ -116,7 +124,7 @@ def diff(
     if unseen:
         reason += f" In {unseen:,} samples both ran out of tokens before any text. Raise --max-tokens."
     if max_slowdown is not None:
-        reason += _busy_sides(old, new)
+        reason += _slowed_sides(old, new, failing)
     if not same_load:
         reason += " The two ran under different loads, so their speeds are not compared."
     if verdict.name != "regressed":
@@ -166,16 +174,19 @@ def _punctuation_is_unjudged(old: Result, new: Result) -> bool:
     return any(before.text != after.text for before, after in zip(old.samples, new.samples, strict=True))
 
 
-def _busy_sides(old: Result, new: Result) -> str:
-    """A sentence to follow the outcome of a gate on speed, or nothing."""
-    sides = {"the baseline": old, "the candidate": new}
-    busy = [name for name, side in sides.items() if any(f.code == "machine_busy" for f in side.findings)]
-    if not busy:
+def _slowed_by(result: Result) -> str | None:
+    return next((_SLOWING[finding.code] for finding in result.findings if finding.code in _SLOWING), None)
+
+
+def _slowed_sides(old: Result, new: Result, failing: Collection[str]) -> str:
+    """A sentence to follow a failed gate on speed, or nothing. A candidate that passes though slowed has passed."""
+    if state := _slowed_by(old):
+        doubt = f"{state} while the baseline ran, so its times cannot show that the candidate is fast enough"
+    elif (state := _slowed_by(new)) and any(name.startswith("max_slowdown") for name in failing):
+        doubt = f"{state} while the candidate ran, which may be why it is slow"
+    else:
         return ""
-    return (
-        f" The machine was busy while {' and '.join(busy)} ran, so the gate on speed may be wrong."
-        " Run again on a quiet machine, or use `omnibench compare`."
-    )
+    return f" The machine was {doubt}. Run it again on a quiet machine, or use `omnibench compare`."
 
 
 def _side(whole: Result, compared: Result) -> Side:

@@ -10,11 +10,11 @@ from omnibench_spec import Divergence, Outputs, Result, ScoredSample
 
 from .._cores import in_shares
 from .._metrics.answers import is_past_context
-from .._metrics.edits import word_edits
 from .._metrics.speakers import speaker_counts
 from .._normalizers import exact_words
 from .._scoring.result import normalizer_of
 from .._statistics import ratio
+from .explaining import sample_errors
 
 # Words times edits. Only texts of many hours that share next to nothing reach it.
 _MOST_WORK = 4 * 10**9
@@ -90,9 +90,7 @@ def _compare_share(baseline: Result, candidate: Result, judged: bool, places: sl
         elif len(old) + len(new) <= most or (distance := _distance(old, new, most)) <= most:
             new, alignment = normalizer.align(old, new)
             distance = len(alignment)
-        added_errors = _errors(after) - _errors(before) if judged else None
-        if added_errors and (is_past_context(before) or is_past_context(after)):
-            added_errors = 0
+        added_errors = _added_errors(before, after) if judged else None
         terms_lost = _term_errors(after) - _term_errors(before) if before.terms or after.terms else 0
         position, other_losses = None, _other_losses(before, after)
         if before.text is not None and after.text is not None:
@@ -130,8 +128,9 @@ def _distance(old: list[str], new: list[str], most: int) -> int:
     return Levenshtein.distance(old, new, score_cutoff=most, score_hint=64)
 
 
-def _errors(sample: ScoredSample) -> int:
-    return word_edits(sample.edits) if sample.edits else int(not sample.answered)
+def _added_errors(before: ScoredSample, after: ScoredSample) -> int:
+    old, new = sample_errors(before), sample_errors(after)
+    return 0 if old is None or new is None else new - old
 
 
 def _term_errors(sample: ScoredSample) -> int:
@@ -145,8 +144,7 @@ def _are_attributed_alike(before: ScoredSample, after: ScoredSample) -> bool:
 
 
 def _are_written_alike(before: ScoredSample, after: ScoredSample) -> bool:
-    """A figure that one side lacks, as a result of the first release does, shows no difference."""
-    if before.punctuation and after.punctuation and before.punctuation != after.punctuation:
+    if before.punctuation != after.punctuation:
         return False
     return not (before.casing and after.casing) or before.casing.errors == after.casing.errors
 

@@ -33,12 +33,14 @@ class _Figure(Struct, frozen=True):
     """A pooled share. With `counts_right`, it is shown as the share that went right.
 
     `usual` is given for a mishap: it is the counts of every sample that is not among the suspects.
+    `stands_in` says that a result's counts are only stand-ins, which give no share and show no gain.
     """
 
     applies: Callable[[Result], object]
     count: Callable[[ScoredSample], _Counts]
     counts_right: bool = False
     usual: _Counts | None = None
+    stands_in: Callable[[Result], bool] = lambda result: False
 
 
 def _has_terms(result: Result) -> object:
@@ -72,7 +74,11 @@ def _writing(name: str) -> _Figure:
     def count(sample: ScoredSample) -> _Counts:
         return (counts.errors, counts.total) if (counts := own(sample)) else (0, 0)
 
-    return _Figure(lambda result: result.accuracy and own(result.accuracy), count)
+    return _Figure(
+        lambda result: any(map(own, result.samples)),
+        count,
+        stands_in=lambda result: not own(result.accuracy),
+    )
 
 
 def _cpwer(result: Result) -> float | None:
@@ -132,10 +138,13 @@ def quality_changes(
     changes, gates = [], []
     for name, each in measured.items():
         ignored = name in ignore or name.partition(".")[0] in ignore
+        figure, outcome = _FIGURES[name], _outcome(each, limit)
         before, after = (
-            1 - share if _FIGURES[name].counts_right else share for share in (each.before, each.after)
+            None if figure.stands_in(side) else 1 - share if figure.counts_right else share
+            for side, share in ((baseline, each.before), (candidate, each.after))
         )
-        outcome = _outcome(each, limit)
+        if outcome == "better" and None in (before, after):
+            outcome = "level"
         changes.append(
             QualityChange(figure=name, baseline=before, candidate=after, outcome=outcome, ignored=ignored)
         )

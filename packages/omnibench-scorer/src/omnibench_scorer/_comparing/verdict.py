@@ -13,7 +13,7 @@ from .._statistics import ratio
 
 Name: TypeAlias = Literal["identical", "within_margin", "regressed", "inconclusive", "diverged"]
 
-FIGURE_TITLES = {
+GATE_TITLES = {
     "terms": "term accuracy",
     "terms.precision": "term precision",
     "runaway": "runaway outputs",
@@ -25,12 +25,22 @@ FIGURE_TITLES = {
     "speaker_attributed": "cpWER",
     "revisions": "revised words",
     "answers": "right answers",
+    "answers_lost": "lost answers",
+    "groups": "groups of samples that regressed",
+    "new_failures": "failed samples",
+    "past_context": "prompts past the model's context",
+    "prompt_truncated": "prompts that were cut",
+    "answer_cut_off": "outputs that ran out of tokens on both sides",
+    "max_distance": "the share of words that differ",
+    "max_slowdown": "the ratio of times",
+    "slowed_baseline": "a baseline that its machine slowed down",
 }
+"""What each gate judges, by its name. A gate on speed is under its name up to the dot."""
 CAUSE_TITLES = {
-    "failed": "failed samples",
-    "runaway": FIGURE_TITLES["runaway"],
-    "truncated": FIGURE_TITLES["truncated"],
-    "silence": FIGURE_TITLES["silence"],
+    "failed": GATE_TITLES["new_failures"],
+    "runaway": GATE_TITLES["runaway"],
+    "truncated": GATE_TITLES["truncated"],
+    "silence": GATE_TITLES["silence"],
     "numbers": "numbers",
     "terms": "terms",
 }
@@ -151,11 +161,15 @@ def _without_margin(outputs: Outputs, changes: Sequence[QualityChange]) -> Verdi
 
 
 def _listed(changes: Sequence[QualityChange]) -> str:
-    return " and ".join(
-        f"{FIGURE_TITLES[c.figure]} ({c.baseline or 0:.1%} to "
-        + ("no speakers named)" if c.candidate is None else f"{c.candidate:.1%})")
-        for c in changes
-    )
+    return " and ".join(f"{GATE_TITLES[change.figure]} ({_movement(change)})" for change in changes)
+
+
+def _movement(change: QualityChange) -> str:
+    if change.baseline is not None and change.candidate is not None:
+        return f"{change.baseline:.1%} to {change.candidate:.1%}"
+    if change.figure == "speaker_attributed":
+        return f"{change.baseline:.1%} to no speakers named"
+    return f"it writes fewer {'capitals' if change.figure == 'casing' else 'marks'} than the baseline"
 
 
 def _main_cause(causes: CausesDelta) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from omnibench_scorer import FIGURE_TITLES, diff, error_sources, tie_breakers
+from omnibench_scorer import GATE_TITLES, diff, error_sources, tie_breakers
 from omnibench_spec import Comparison, Result
 
 from ..comparison import conclusions
 from ..figures import counted, run_name
+from ..parity import gate_title
 from ..standings import ANSWERS, DISTANCE, WER, Figure, measured
 from .entries import Entry
 
@@ -15,7 +16,6 @@ _LEADS = {
     DISTANCE: "the least distance from the model in use",
     ANSWERS: "the most right answers",
 }
-_FLAWS = FIGURE_TITLES | {"prompt_truncated": "prompts that were cut", "groups": "a group of samples"}
 
 
 def answer(entries: Sequence[Entry], comparison: Comparison | None) -> str:
@@ -69,10 +69,10 @@ def _choice(ranked: Sequence[Entry], quality: Figure | None, names: dict[int, st
     lead = f"{_LEADS[quality]}, {quality.text(best.result)} against {quality.text(rival.result)} for {names[rival.number]}"
     if quality is DISTANCE:
         return f"{name} has {lead}."
-    if flaws := [_FLAWS.get(gate.name, "failed samples") for gate in report.gates if not gate.passed]:
-        return f"There is no clear pick: {name} has {lead}, but is worse in {' and '.join(flaws)}."
+    if flaws := [gate_title(gate) for gate in report.gates if not gate.passed]:
+        return f"There is no clear pick: {name} has {lead}, but fails the gate on {' and '.join(flaws)}."
     if not unbeaten and quality.value(best.result) == quality.value(rival.result):
-        gains = [FIGURE_TITLES[each.figure] for each in report.quality or () if each.outcome == "better"]
+        gains = [GATE_TITLES[each.figure] for each in report.quality or () if each.outcome == "better"]
         return f"Pick {name} for quality: it ties with {names[rival.number]} in WER, and is better in {' and '.join(gains)}."
     if unbeaten:
         return f"There is no clear pick: {name} has {lead}, but these samples cannot tell that from chance."
