@@ -24,7 +24,7 @@ ALLOWED: dict[str, Set[str | None]] = {
     },
     "packages/omnibench-producer/src": _SPEC | {"anyio"},
     "packages/omnibench-scorer/src": _SPEC
-    | {"babel", "jiwer", "opencc", "rapidfuzz", "unicode_rbnf", "whisper_normalizer"},
+    | {"babel", "jiwer", "lazy_loader", "opencc", "rapidfuzz", "unicode_rbnf", "whisper_normalizer"},
     "packages/omnibench-corpus/src": _SPEC | {None},
     "packages/omnibench-cli/src/omnibench": _SPEC
     | {"omnibench_producer", "omnibench_scorer", "omnibench_corpus", None},

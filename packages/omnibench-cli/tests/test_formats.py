@@ -5,8 +5,7 @@ import re
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from omnibench._views.formats import csv_table, markdown, markdown_table
 from omnibench._views.word_changes import word_changes

@@ -2,8 +2,7 @@ import gzip
 import json
 
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
+from hypothesis import given, seed, settings, strategies as st
 
 from omnibench_corpus import prepare, prepare_from
 from omnibench_corpus._importers import list_entries

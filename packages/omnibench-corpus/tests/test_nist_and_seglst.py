@@ -2,8 +2,7 @@ import itertools
 import json
 
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
+from hypothesis import given, seed, settings, strategies as st
 
 from omnibench_corpus import read_pairs
 from omnibench_spec import InputError, Segment, first_reading, parse_markup

@@ -6,8 +6,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from omnibench_corpus import read_pairs, read_terms
 from omnibench_spec import InputError

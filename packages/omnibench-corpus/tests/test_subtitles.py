@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
+from hypothesis import given, seed, settings, strategies as st
 
 from omnibench_corpus import read_pairs, read_reference_side
 from omnibench_spec import InputError, Segment

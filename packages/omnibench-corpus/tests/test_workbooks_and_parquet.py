@@ -2,8 +2,7 @@ import datetime
 
 import openpyxl
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
+from hypothesis import given, seed, settings, strategies as st
 
 from omnibench_corpus import prepare_from, read_pairs
 from omnibench_spec import InputError

@@ -1,8 +1,7 @@
 import itertools
 
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
+from hypothesis import given, seed, settings, strategies as st
 
 from omnibench_scorer import InputError, Pair, alignments, confusions, reference_set, rescore, score_pairs
 

@@ -5,8 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import jiwer
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from omnibench_scorer import InputError, Pair, align, alignments, confusions, score_pairs, terms_in
 

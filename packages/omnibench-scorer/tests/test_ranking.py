@@ -1,5 +1,4 @@
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from omnibench_scorer import Pair, pareto_front, score_pairs, worst_samples
 

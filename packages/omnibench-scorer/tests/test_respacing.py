@@ -2,8 +2,7 @@ import functools
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from omnibench_scorer import align, score_pairs

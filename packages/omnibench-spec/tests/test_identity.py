@@ -2,8 +2,7 @@ import hashlib
 import json
 
 import rfc8785
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import omnibench_spec as spec
 

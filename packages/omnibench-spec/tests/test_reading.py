@@ -3,8 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import omnibench_spec as spec
 from omnibench_spec import InputError

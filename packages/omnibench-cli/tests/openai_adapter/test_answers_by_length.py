@@ -9,8 +9,7 @@ import omnibench
 from omnibench.adapters._replies import ServerError
 from omnibench_producer import PastContext
 
-from .scripted_server import delta, finish, generate, usage
-from .scripted_server import omnibench as command
+from .scripted_server import delta, finish, generate, omnibench as command, usage
 
 TOO_LONG = "the request exceeds the available context size, try increasing it"
 

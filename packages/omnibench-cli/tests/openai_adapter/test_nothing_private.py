@@ -5,15 +5,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 import omnibench
 from omnibench.adapters import OpenAIChat
 from omnibench_producer import Backend, BackendNative, Transcript
 
-from .scripted_server import FINE, delta, finish
-from .scripted_server import omnibench as command
+from .scripted_server import FINE, delta, finish, omnibench as command
 
 MARK = "zqxj"
 SHAPES = [

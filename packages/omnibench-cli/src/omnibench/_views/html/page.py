@@ -12,8 +12,7 @@ from omnibench_scorer import is_past_context
 from omnibench_spec import Comparison, LoadTest, Result, ScoredSample, whole_file
 
 from ... import __version__
-from .. import beyond_words, figures, levels, standings
-from .. import comparison as comparing
+from .. import beyond_words, comparison as comparing, figures, levels, standings
 from ..lengths import length_table
 from ..means import mean_tables
 from ..parity import NOISE_UNMEASURED

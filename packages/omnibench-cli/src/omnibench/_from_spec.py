@@ -1,0 +1,5 @@
+"""The spec's names that this package passes on."""
+
+from omnibench_spec import InputError
+
+__all__ = ["InputError"]
