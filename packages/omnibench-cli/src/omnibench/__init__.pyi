@@ -20,6 +20,13 @@ from ._events import (
 )
 from ._export import export as export
 from ._from_spec import InputError as InputError
+from ._keywords import (
+    BenchOptions as BenchOptions,
+    DatasetOptions as DatasetOptions,
+    HostOptions as HostOptions,
+    RunOptions as RunOptions,
+    SetupOptions as SetupOptions,
+)
 from ._load import load as load
 from ._loaded import Loaded as Loaded, open_load as open_load
 from ._prepare import prepare as prepare

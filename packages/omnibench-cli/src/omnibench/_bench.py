@@ -1,14 +1,14 @@
 """Running a model: `bench` prepares, runs and scores, and `run` only records."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Unpack
 
-from omnibench_corpus import Encoding, ReferenceKind
 from omnibench_scorer import SloSource, check_normalizer, checked_slo
-from omnibench_spec import ARTIFACT_FILE, Artifact, ErrorRecord, InputError, Match, read_manifest
+from omnibench_spec import ARTIFACT_FILE, Artifact, ErrorRecord, InputError, read_manifest
 
 from ._events import Observer, unobserved
-from ._inputs import EquivalentsSource, StrPath, TermsSource
+from ._inputs import StrPath
+from ._keywords import BenchOptions, RunOptions, checked_keywords, split_keywords
 from ._run import Run, RunFailed
 from ._running.launch import Launch
 from ._running.plan import Host, make_plan
@@ -24,88 +24,31 @@ def bench(
     *,
     adapter: str | Host = "pocketsphinx",
     out: StrPath | None = None,
-    model: StrPath | None = None,
-    backend: str | None = None,
-    settings: Mapping[str, object] | None = None,
-    hardware: Mapping[str, object] | None = None,
-    label: str | None = None,
-    warmup: int = 1,
-    all_cold: bool = False,
-    stream: bool = False,
-    fast_forward: bool = False,
-    timeout: float | None = None,
-    shard: tuple[int, int] | None = None,
-    concurrency: int | None = None,
-    rate: float | None = None,
-    resume: bool = False,
-    retry_errors: bool = False,
-    from_path: StrPath | None = None,
-    source: StrPath | None = None,
-    language: str | None = None,
-    limit: int | None = None,
-    max_tokens: int | None = None,
-    match: Match | None = None,
-    reference_kind: ReferenceKind | None = None,
-    by: Sequence[str] = (),
-    channel: int | None = None,
-    terms: TermsSource = None,
-    equivalents: EquivalentsSource = None,
-    encoding: Encoding = "utf-8",
     normalizer: str = "standard",
     slo: SloSource = None,
     partial: bool = False,
     observer: Observer = unobserved,
+    **options: Unpack[BenchOptions],
 ) -> Run:
     """Run a model over `target`, a task's name or a dataset's folder, and score it.
 
     `adapter` is a ready one's name or `module:factory`, which runs in a child process and is given `model` and
     `settings`; or a host object, which runs in this one. Without `out`, the run is saved in the home.
     `concurrency` or `rate` puts the host under load, and `slo` gives limits in seconds, such as `{"ttft": 0.5}`.
-    `RunFailed` is raised if every sample fails, or too many in a row.
+    `RunFailed` is raised if every sample fails, or too many in a row. `BenchOptions` lists the other keywords.
     """
-    if resume and out is None:
+    running, data = split_keywords(options, RunOptions)
+    plan = make_plan(adapter, **running)
+    if plan.resume and out is None:
         raise InputError("--resume needs --out with the folder of the run to continue.")
     check_normalizer(normalizer)
     folder = new_run_folder() if out is None else Path(out)
-    plan = make_plan(
-        adapter,
-        model=model,
-        backend=backend,
-        settings=settings or {},
-        hardware=hardware or {},
-        label=label,
-        warmup=warmup,
-        all_cold=all_cold,
-        stream=stream,
-        fast_forward=fast_forward,
-        timeout=timeout,
-        shard=shard,
-        concurrency=concurrency,
-        rate=rate,
-        resume=resume,
-        retry_errors=retry_errors,
-    )
     if checked_slo(slo) and not plan.load:
         raise InputError("--slo is for a run under load. Add --concurrency or --rate.")
     with claim(folder):
         with (
-            open_target(
-                target,
-                observer,
-                from_path=from_path,
-                source=source,
-                language=language,
-                limit=limit,
-                max_tokens=max_tokens,
-                match=match,
-                reference_kind=reference_kind,
-                by=by,
-                channel=channel,
-                terms=terms,
-                equivalents=equivalents,
-                encoding=encoding,
-            ) as dataset,
-            run_folder(folder, dataset, resume=resume),
+            open_target(target, observer, **data) as dataset,
+            run_folder(folder, dataset, resume=plan.resume),
         ):
             checked_slo(slo, dataset.manifest.task.modality)
             check_normalizer(normalizer, dataset.manifest)
@@ -130,46 +73,15 @@ def run(
     *,
     adapter: str | Host,
     out: StrPath,
-    model: StrPath | None = None,
-    backend: str | None = None,
-    settings: Mapping[str, object] | None = None,
-    hardware: Mapping[str, object] | None = None,
-    label: str | None = None,
-    warmup: int = 1,
-    all_cold: bool = False,
-    stream: bool = False,
-    fast_forward: bool = False,
-    timeout: float | None = None,
-    shard: tuple[int, int] | None = None,
-    concurrency: int | None = None,
-    rate: float | None = None,
-    resume: bool = False,
-    retry_errors: bool = False,
     observer: Observer = unobserved,
+    **options: Unpack[RunOptions],
 ) -> Artifact:
     """Record a model's outputs and times over a dataset's folder in the file `out`. Arguments are as for `bench`."""
     if not Path(dataset).exists():
         raise InputError(
             f"There is no folder {dataset}. Check the path, or make one with `omnibench prepare`."
         )
-    plan = make_plan(
-        adapter,
-        model=model,
-        backend=backend,
-        settings=settings or {},
-        hardware=hardware or {},
-        label=label,
-        warmup=warmup,
-        all_cold=all_cold,
-        stream=stream,
-        fast_forward=fast_forward,
-        timeout=timeout,
-        shard=shard,
-        concurrency=concurrency,
-        rate=rate,
-        resume=resume,
-        retry_errors=retry_errors,
-    )
+    plan = make_plan(adapter, **checked_keywords(options, RunOptions))
     folder = Path(dataset)
     launch = Launch(
         plan=plan, dataset=folder, manifest=read_manifest(folder), out=Path(out), references_in=folder

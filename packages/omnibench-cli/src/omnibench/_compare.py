@@ -4,20 +4,20 @@ import functools
 import os
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from msgspec.structs import asdict
 
 import omnibench_scorer as scorer
-from omnibench_corpus import Encoding, ReferenceKind
-from omnibench_spec import COMPARISON_FILE, InputError, Limits, Match, write_document
+from omnibench_spec import COMPARISON_FILE, InputError, Limits, write_document
 
 from ._compared import Compared
 from ._comparing.folder import TURNS_FILE
 from ._comparing.passes import Passes
 from ._comparing.setups import Setup, folder_name, list_setups
 from ._events import Observer, unobserved
-from ._inputs import EquivalentsSource, StrPath, TermsSource
+from ._inputs import StrPath
+from ._keywords import HostOptions, SetupOptions, split_keywords
 from ._report import report
 from ._run import Run
 from ._running.plan import Plan, make_plan
@@ -39,37 +39,20 @@ def compare(
     max_slowdown: float | None = None,
     ignore: Collection[str] = (),
     adapter: str = "pocketsphinx",
-    model: StrPath | None = None,
-    backend: str | None = None,
-    settings: Mapping[str, object] | None = None,
-    hardware: Mapping[str, object] | None = None,
-    warmup: int = 1,
     all_cold: bool = False,
-    stream: bool = False,
     fast_forward: bool = False,
-    timeout: float | None = None,
     resume: bool = False,
     retry_errors: bool = False,
-    from_path: StrPath | None = None,
-    source: StrPath | None = None,
-    language: str | None = None,
-    limit: int | None = None,
-    max_tokens: int | None = None,
-    match: Match | None = None,
-    reference_kind: ReferenceKind | None = None,
-    by: Sequence[str] = (),
-    channel: int | None = None,
-    terms: TermsSource = None,
-    equivalents: EquivalentsSource = None,
-    encoding: Encoding = "utf-8",
     normalizer: str = "standard",
     observer: Observer = unobserved,
+    **options: Unpack[SetupOptions],
 ) -> Compared:
     """Run several set-ups over `target` in turns, and pick the fastest that is as good as the most accurate.
 
     `vary` gives values for `adapter`, `model`, `stream` or a setting, and every combination is a set-up. `setups` is a TOML
     file or a list. The first set-up is the baseline. The limits are as for `diff`, and the rest as for `bench`.
     """
+    host, data = split_keywords(options, HostOptions)
     scorer.check_normalizer(normalizer)
     ignore = [ignore] if isinstance(ignore, str) else ignore
     scorer.check_limits(margin=margin, max_distance=max_distance, max_slowdown=max_slowdown, ignore=ignore)
@@ -79,14 +62,14 @@ def compare(
         raise InputError("Errors can be retried only when resuming. Add --resume.")
     base = Setup(
         adapter=adapter,
-        model=None if model is None else os.fspath(model),
-        backend=backend,
-        stream=stream or fast_forward,
-        settings=dict(settings or {}),
-        hardware=dict(hardware or {}),
+        model=None if (model := host.get("model")) is None else os.fspath(model),
+        backend=host.get("backend"),
+        stream=host.get("stream") or fast_forward,
+        settings=dict(host.get("settings") or {}),
+        hardware=dict(host.get("hardware") or {}),
     )
     plans: dict[str, Plan] = {}
-    for number, setup in enumerate(list_setups(base, setups, vary or {}, encoding), 1):
+    for number, setup in enumerate(list_setups(base, setups, vary or {}, data.get("encoding", "utf-8")), 1):
         fields = asdict(setup)
         if not isinstance(name := fields.pop("adapter"), str):
             raise InputError(
@@ -95,11 +78,9 @@ def compare(
         # Each round takes up the artifact that the round before it left.
         plan = make_plan(
             name,
-            **fields,
-            warmup=warmup,
+            **{**host, **fields},
             all_cold=all_cold,
             fast_forward=fast_forward and bool(setup.stream),
-            timeout=timeout,
             resume=True,
             retry_errors=retry_errors,
         )
@@ -111,22 +92,7 @@ def compare(
     folder = Path(out)
     with (
         held_folder(folder, TURNS_FILE, resume=resume),
-        open_target(
-            target,
-            observer,
-            from_path=from_path,
-            source=source,
-            language=language,
-            limit=limit,
-            max_tokens=max_tokens,
-            match=match,
-            reference_kind=reference_kind,
-            by=by,
-            channel=channel,
-            terms=terms,
-            equivalents=equivalents,
-            encoding=encoding,
-        ) as dataset,
+        open_target(target, observer, **data) as dataset,
     ):
         scorer.check_normalizer(normalizer, dataset.manifest)
         for plan in plans.values():

@@ -1,16 +1,17 @@
 """How many users a server can take, and whether it is still right."""
 
 import contextlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Unpack
 
 import omnibench_scorer as scorer
-from omnibench_corpus import Encoding, ReferenceKind
 from omnibench_producer import check_fit_for_load, checked_load
-from omnibench_spec import LOAD_FILE, LOAD_TASK, InputError, Load, Match
+from omnibench_spec import LOAD_FILE, LOAD_TASK, InputError, Load
 
 from ._events import Notice, Observer, unobserved
-from ._inputs import EquivalentsSource, StrPath, TermsSource
+from ._inputs import StrPath
+from ._keywords import HostOptions, SetupOptions, split_keywords
 from ._loaded import Loaded
 from ._loading.levels import Levels
 from ._loading.search import FEWEST_REQUESTS
@@ -31,31 +32,13 @@ def load(
     slo: scorer.SloSource = None,
     requests: int | None = None,
     adapter: str | Host = "openai",
-    model: StrPath | None = None,
-    backend: str | None = None,
-    settings: Mapping[str, object] | None = None,
-    hardware: Mapping[str, object] | None = None,
     label: str | None = None,
-    warmup: int = 1,
-    stream: bool = False,
-    timeout: float | None = None,
     resume: bool = False,
     prompt_words: int | None = None,
     seed: int | None = None,
-    from_path: StrPath | None = None,
-    source: StrPath | None = None,
-    language: str | None = None,
-    limit: int | None = None,
-    max_tokens: int | None = None,
-    match: Match | None = None,
-    reference_kind: ReferenceKind | None = None,
-    by: Sequence[str] = (),
-    channel: int | None = None,
-    terms: TermsSource = None,
-    equivalents: EquivalentsSource = None,
-    encoding: Encoding = "utf-8",
     normalizer: str = "standard",
     observer: Observer = unobserved,
+    **options: Unpack[SetupOptions],
 ) -> Loaded:
     """Run one set-up at each `concurrency` or `rate`. With neither, search for the most users that meet `slo`.
 
@@ -63,55 +46,29 @@ def load(
     Without a `target`, prompts of `prompt_words` are generated, which are new each time unless `seed` is given.
     The rest is as for `bench`.
     """
+    host, data = split_keywords(options, HostOptions)
     scorer.check_normalizer(normalizer)
     loads = _loads(concurrency, rate)
     if not (loads or scorer.checked_slo(slo)):
         raise InputError("Give the levels with --concurrency or --rate, or limits to search by with --slo.")
     if requests is not None and not (type(requests) is int and requests >= 1):
         raise InputError(f"--requests is {requests!r}. Give 1 or more.")
-    plan = make_plan(
-        adapter,
-        model=model,
-        backend=backend,
-        settings=settings or {},
-        hardware=hardware or {},
-        label=label,
-        warmup=warmup,
-        stream=stream,
-        timeout=timeout,
-        concurrency=1,  # each level sets its own
-    )
+    plan = make_plan(adapter, **host, label=label, concurrency=1)  # each level sets its own load
     folder = Path(out)
     with contextlib.ExitStack() as stack:
         stack.enter_context(held_folder(folder, LOAD_FILE, resume=resume))
         supply: Generated | Prepared
-        if from_path is None and target in (None, LOAD_TASK):
-            if any((source, language, limit, match, reference_kind, by, channel, terms, equivalents)):
+        if data.get("from_path") is None and target in (None, LOAD_TASK):
+            if any(value for key, value in data.items() if key not in ("max_tokens", "encoding")):
                 raise InputError(
                     f"{LOAD_TASK} takes only --requests, --prompt-words, --max-tokens and --seed. "
                     "For other data, name a task or give --from."
                 )
-            supply = Generated(prompt_words=prompt_words, max_tokens=max_tokens, seed=seed)
+            supply = Generated(prompt_words=prompt_words, max_tokens=data.get("max_tokens"), seed=seed)
         elif prompt_words is not None or seed is not None:
             raise InputError(f"--prompt-words and --seed are for {LOAD_TASK}. Leave them out.")
         else:
-            opened = open_target(
-                target,
-                observer,
-                from_path=from_path,
-                source=source,
-                language=language,
-                limit=limit,
-                max_tokens=max_tokens,
-                match=match,
-                reference_kind=reference_kind,
-                by=by,
-                channel=channel,
-                terms=terms,
-                equivalents=equivalents,
-                encoding=encoding,
-            )
-            dataset = stack.enter_context(opened)
+            dataset = stack.enter_context(open_target(target, observer, **data))
             check_fit_for_load(dataset.manifest.task, all_cold=False, is_split=False)
             supply = Prepared(dataset)
         limits = scorer.checked_slo(slo, supply.modality)

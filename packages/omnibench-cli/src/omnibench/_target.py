@@ -2,20 +2,23 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Unpack
 
 from msgspec import Struct
 
-from omnibench_corpus import TASKS, Encoding, ReferenceKind
-from omnibench_spec import MANIFEST_FILE, InputError, Manifest, Match, read_manifest
+from omnibench_corpus import TASKS
+from omnibench_spec import MANIFEST_FILE, InputError, Manifest, read_manifest
 
 from ._events import Observer
-from ._inputs import EquivalentsSource, StrPath, TermsSource, WordLists, load_word_lists
+from ._inputs import StrPath, WordLists, load_word_lists
+from ._keywords import DatasetOptions
 from ._prepare import prepare
 from ._store.scratch import scratch_folder
 
 DEFAULT_TASK = "asr.librispeech.slice.en.v1"
+_FOR_WORD_LISTS = ("terms", "equivalents", "encoding")
 
 
 class Dataset(Struct, frozen=True, kw_only=True):
@@ -28,57 +31,27 @@ class Dataset(Struct, frozen=True, kw_only=True):
 
 @contextlib.contextmanager
 def open_target(
-    target: StrPath | None,
-    observer: Observer,
-    *,
-    from_path: StrPath | None,
-    source: StrPath | None,
-    language: str | None,
-    limit: int | None,
-    max_tokens: int | None = None,
-    match: Match | None = None,
-    reference_kind: ReferenceKind | None,
-    by: Sequence[str],
-    channel: int | None,
-    terms: TermsSource,
-    equivalents: EquivalentsSource,
-    encoding: Encoding,
+    target: StrPath | None, observer: Observer, **options: Unpack[DatasetOptions]
 ) -> Iterator[Dataset]:
     """A dataset that is prepared here lasts until the block ends."""
     name = None if target is None else os.fspath(target)
     if name is not None and name not in TASKS and (Path(name).exists() or "/" in name):
-        if by or any(
-            value is not None
-            for value in (from_path, source, language, limit, max_tokens, match, reference_kind, channel)
-        ):
+        if any(value not in (None, (), []) for key, value in options.items() if key not in _FOR_WORD_LISTS):
             raise InputError(
                 f"{name} is taken as a prepared dataset, so the flags of `prepare` do not apply."
             )
         yield Dataset(
             folder=Path(name),
             manifest=_manifest_in(Path(name)),
-            word_lists=load_word_lists(terms, equivalents, encoding),
+            word_lists=load_word_lists(
+                options.get("terms"), options.get("equivalents"), options.get("encoding", "utf-8")
+            ),
         )
         return
     with scratch_folder() as scratch:
         folder = scratch / "dataset"
-        manifest = prepare(
-            name or (None if from_path else DEFAULT_TASK),
-            out=folder,
-            from_path=from_path,
-            source=source,
-            language=language,
-            limit=limit,
-            max_tokens=max_tokens,
-            match=match,
-            reference_kind=reference_kind,
-            by=by,
-            channel=channel,
-            terms=terms,
-            equivalents=equivalents,
-            encoding=encoding,
-            observer=observer,
-        )
+        task = name or (None if options.get("from_path") else DEFAULT_TASK)
+        manifest = prepare(task, out=folder, observer=observer, **options)
         yield Dataset(folder=folder, manifest=manifest, word_lists=WordLists(terms=(), equivalents=()))
 
 

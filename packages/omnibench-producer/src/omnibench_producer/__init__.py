@@ -8,8 +8,9 @@ from ._gaps import gaps_between
 from ._inflight import last_call_ns
 from ._load_rules import check_fit_for_load, checked_load
 from ._machine import collect_hardware, collect_os
+from ._options import RunOptions
 from ._privacy import Scrubber, secrets_in
-from ._producer import Producer, RunOptions
+from ._producer import Producer
 from ._seams import (
     AsyncChatGenerator,
     AsyncGenerator,

@@ -4,22 +4,24 @@ import contextlib
 import inspect
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 from msgspec.structs import replace
 
 import omnibench_spec as spec
-from omnibench_spec import InputError, Manifest, Outcome, Resources, RunProfile, read_manifest
+from omnibench_spec import InputError, Resources, read_manifest
 
 from ._calls import await_call, make_call
 from ._declarations import Location
 from ._failures import log_failure
 from ._header import checked, machine, make_header, refuse_inexact_integers
-from ._load_rules import check_fit_for_load, checked_load, under_load
+from ._host_methods import host_methods
+from ._load_rules import under_load
 from ._loop import SampleLoop
 from ._machine import peak_memory_mb
+from ._options import RunOptions, load_of, run_profile
 from ._privacy import Scrubber, secrets_in
 from ._seams import (
     AsyncChatGenerator,
@@ -34,49 +36,8 @@ from ._seams import (
 )
 from ._shards import shard_samples
 from ._streaming import closing_streams, streamer_for
-from ._text_calls import primers, prompt_or_chat, text_methods
+from ._text_calls import primers
 from ._writer import UNKNOWN, ArtifactWriter, RunSummary
-
-
-class RunOptions(TypedDict, total=False):
-    """The keywords of `Producer.run` and `Producer.arun`."""
-
-    warmup: int
-    """Unrecorded calls before the first sample; 1 unless given. A cold/warm task has none."""
-    all_cold: bool
-    """Reset the cache before every sample."""
-    stream: bool
-    """Feed each clip in chunks of 100 ms, at the pace of speech."""
-    fast_forward: bool
-    """Stream on a clock that skips the waiting. The host must do all its work inside its calls."""
-    shard: tuple[int, int] | None
-    """Run only part K of N, with K from 1."""
-    resume: bool
-    """Continue `out` where it exists."""
-    retry_errors: bool
-    """When resuming, run its failed samples again."""
-    on_sample: Callable[[Outcome], object] | None
-    """Sees each record as it lands. Returning False stops the run."""
-    on_error: Callable[[str, str], object] | None
-    """Takes a failed sample's id and the host's own words, which no record holds, in place of `logging`."""
-    on_wait: Callable[[float], object] | None
-    """Sees the seconds of each wait for a busy server, as it begins."""
-    load_s: float | None
-    """Seconds that the host took to load its model."""
-    label: str | None
-    """A name for the run, outside its identity. A resume and all shards must give the same."""
-    peak_memory: bool
-    """Record this process's peak memory as the model's. Turn it off in a process that has done other work."""
-    turns: Iterable[Sequence[str]] | None
-    """Run only these sample ids, one batch after another. Taking the next batch may block while others have their turn."""
-    concurrency: int | None
-    """Keep this many calls in flight. The host must be async, or set `thread_safe = True`."""
-    rate: float | None
-    """Or start this many calls a second, whatever the host does. Under load, other threads call the `on_` functions."""
-    timeout_s: float | None
-    """Under load, give up a call after this long."""
-    unseen_prompts: bool
-    """Under load, vouch that the host has never had these prompts. Where it is silent on reuse, `cache_hit` is False."""
 
 
 class Producer:
@@ -133,7 +94,7 @@ class Producer:
         What the host does wrong becomes a record. Misuse raises `InputError` before the first sample.
         Ctrl-C is raised again once the artifact is closed.
         """
-        if load := _load(options):
+        if load := load_of(options):
             from anyio.from_thread import start_blocking_portal
 
             with start_blocking_portal() as portal:  # a loop of its own, since this thread may be running one
@@ -154,7 +115,7 @@ class Producer:
         from anyio import sleep
         from anyio.lowlevel import checkpoint
 
-        if load := _load(options):
+        if load := load_of(options):
             return await self._run_load(dataset, host, Path(out), options, load)
         with self._open_loop(dataset, host, Path(out), options, sleep) as loop:
             async with closing_streams(loop.streamer):
@@ -201,8 +162,8 @@ class Producer:
             raise InputError("Errors can be retried only when resuming. Add --resume.")
         dataset = Path(dataset)
         manifest = read_manifest(dataset)
-        profile = _profile(manifest, options)
-        method, reset_cache = _methods(host, manifest, profile, awaits=inspect.iscoroutinefunction(sleep))
+        profile = run_profile(manifest, options)
+        method, reset_cache = host_methods(host, manifest, profile, awaits=inspect.iscoroutinefunction(sleep))
         streamer = streamer_for(host, profile, self._location, self._clock, sleep)
         known = checked(replace(UNKNOWN, load_s=options.get("load_s")), Resources, "load time")
         header = make_header(
@@ -260,73 +221,3 @@ class Producer:
                     others_cpu_share=others if loop.turns is None else None,  # or they were the other set-ups
                 )
             writer.close(resources)
-
-
-def _load(options: RunOptions) -> spec.Load | None:
-    return checked_load(options.get("concurrency"), options.get("rate"))
-
-
-def _profile(manifest: Manifest, options: RunOptions) -> RunProfile:
-    shard = options.get("shard")
-    if shard and not (isinstance(shard, tuple | list) and len(shard) == 2 and 1 <= shard[0] <= shard[1]):
-        raise InputError(f"There is no shard {shard!r}. Give (K, N) with K from 1 to N.")
-    fields = {
-        "warmup": options.get("warmup", 1) if manifest.task.mode == "ordinary" else 0,
-        "all_cold": options.get("all_cold", False),
-        "stream": _stream_mode(manifest, options),
-        "shard": {"index": shard[0], "count": shard[1]} if shard else None,
-        "load": _load(options),
-    }
-    if fields["load"]:
-        check_fit_for_load(
-            manifest.task, all_cold=bool(fields["all_cold"]), is_split=bool(shard or options.get("turns"))
-        )
-    elif options.get("timeout_s"):
-        raise InputError("Only a call under load can be given up. Add concurrency=1, or leave out timeout_s.")
-    return checked(fields, RunProfile, "run profile")
-
-
-_ARGUMENTS = {
-    "transcribe": ("audio", "language", "task"),
-    "open_stream": ("language", "task"),
-    "generate": ("prompt", "task"),
-    "chat": ("messages", "task"),
-}
-
-
-def _stream_mode(manifest: Manifest, options: RunOptions) -> str | None:
-    mode = "fast_forward" if options.get("fast_forward") else "real_time" if options.get("stream") else None
-    if mode and manifest.task.modality != "asr":
-        raise InputError(f"--stream feeds speech in chunks, and {manifest.task.id} has none. Leave it out.")
-    return mode
-
-
-def _methods(host: object, manifest: Manifest, profile: RunProfile, awaits: bool) -> tuple[Any, Any]:
-    """The host's method for this task, and its `reset_cache`, which a recognizer may lack."""
-    is_text = manifest.task.modality == "textgen"
-    mains = text_methods(manifest.samples) if is_text else ["transcribe"]
-    if profile.stream and callable(getattr(host, "open_stream", None)):
-        mains = ["open_stream"]
-    for name in [*mains, "reset_cache"] if is_text or profile.all_cold else mains:
-        if not callable(getattr(host, name, None)):
-            advice = (
-                " A ready adapter has it only for a model with a chat template." if name == "chat" else ""
-            )
-            raise InputError(
-                f"{manifest.task.id} needs a host with a {name} method; {type(host).__name__} has none. "
-                f"Add {name}({', '.join(('self', *_ARGUMENTS.get(name, ())))}).{advice}"
-            )
-    if not awaits and is_async(host):
-        raise InputError("The host is async. Use `await producer.arun(...)`.")
-    for name in mains:
-        _check_signature(host, name)
-    return prompt_or_chat(host) if mains[1:] else getattr(host, mains[0]), getattr(host, "reset_cache", None)
-
-
-def _check_signature(host: object, name: str) -> None:
-    try:
-        with contextlib.suppress(ValueError):  # an extension's method may not tell
-            inspect.signature(getattr(host, name), follow_wrapped=False).bind(*_ARGUMENTS[name])
-    except TypeError:
-        fix = "Pass an instance, not the class." if isinstance(host, type) else "They are passed by position."
-        raise InputError(f"The host's {name} must take ({', '.join(_ARGUMENTS[name])}). {fix}") from None

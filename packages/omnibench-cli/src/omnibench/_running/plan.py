@@ -65,6 +65,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 def make_plan(adapter: str | Host, **fields: object) -> Plan:
     """A plan from a caller's arguments. The producer refuses much of this too, but only once a model has loaded."""
     name = adapter if isinstance(adapter, str) else type(adapter).__name__
+    fields = {key: value for key, value in fields.items() if value is not None}
     if isinstance(url := getattr(adapter, "url", None), str):
         fields["url"] = url
     try:
