@@ -16,16 +16,6 @@ pytestmark = pytest.mark.skipif(
     not shutil.which("swift") and os.environ.get("CI") != "true", reason="there is no `swift` on the PATH"
 )
 
-PACKAGE = """// swift-tools-version: 6.0
-import PackageDescription
-
-let package = Package(
-    name: "App",
-    platforms: [.macOS(.v13)],
-    dependencies: [.package(url: "%s", branch: "main")],
-    targets: [.executableTarget(name: "App", dependencies: [.product(name: "OmniBench", package: "omnibench")])]
-)
-"""
 # What the page leaves to its reader.
 ENGINES = """
 final class SpeechEngine {
@@ -52,7 +42,8 @@ def test_a_package_outside_the_checkout_builds_and_runs_the_documented_host(tmp_
     pages = "".join((ROOT / name).read_text() for name in ("docs/swift.md", "swift/README.md"))
     blocks = re.findall(r"^```swift\n(.*?)^```", pages, re.DOTALL | re.MULTILINE)
     (app / "Sources/App").mkdir(parents=True)
-    (app / "Package.swift").write_text(PACKAGE % repository.as_uri())
+    from_git = re.search(r"`(\.package\(url.*?)`", pages)[1].replace("URL/omnibench.git", repository.as_uri())
+    (app / "Package.swift").write_text(re.sub(r"\.package\(.*?\)", from_git, blocks[0]))
     (app / "Sources/App/Engines.swift").write_text(ENGINES)
     (app / "Sources/App/main.swift").write_text(
         "\n".join(block for block in blocks if ".package(" not in block)

@@ -55,6 +55,15 @@ def test_if_none_can_start_nothing_is_left(questions):
     assert not Path("out").exists()
 
 
+def test_a_cause_that_stops_every_set_up_is_told_once(questions):
+    events = []
+    with pytest.raises(omnibench.InputError) as refusal:
+        omnibench.compare(
+            **questions | {"adapter": "absent:Host"}, vary={"name": ["a", "b"]}, observer=events.append
+        )
+    assert f"{events} {refusal.value}".count("needs the module absent") == 1
+
+
 def test_set_ups_that_do_not_load_together_run_one_at_a_time(questions):
     arguments = questions | {"settings": {"fault": "needs the room"}, "vary": {"name": ["a", "b"]}}
     with pytest.raises(omnibench.InputError, match=r"do not fit in memory.*--one-at-a-time"):

@@ -12,7 +12,7 @@ import omnibench_scorer as scorer
 from omnibench_producer import sample_units
 from omnibench_spec import ARTIFACT_FILE, Comparison, InputError, Result
 
-from .._events import Event, Observer, SetupFailed
+from .._events import Event, Observer, Progress, SetupFailed
 from .._running.launch import Launch
 from .._running.plan import Plan
 from .._store.run_folder import run_folder, score_folder
@@ -39,7 +39,8 @@ class Passes:
         observer: Observer,
     ) -> None:
         self._plans, self._dataset, self._folder, self._normalizer = plans, dataset, folder, normalizer
-        self._observer, self._first_failure = observer, ""
+        self._observer, self._one_has_run = observer, False
+        self._held: list[SetupFailed] = []
         units = [[sample.id for sample in unit] for unit in sample_units(dataset.manifest)]
         log = functools.partial(log_turn, folder)
         self._rounds = Rounds(units, rounds, one_at_a_time=one_at_a_time, log=log, observer=observer)
@@ -66,7 +67,8 @@ class Passes:
             self._rounds.make_pass(entrants, 0, 1)
         self.runs = {entrant.folder: self._scored(entrant) for entrant in entrants}
         if not any(entrant.artifact() for entrant in entrants):
-            raise InputError(f"No set-up could start. {self._first_failure}")
+            raise InputError(f"No set-up could start. {_causes(self._held)}")
+        self._tell_failures()
 
     def _scored(self, entrant: Entrant) -> scorer.SetupRuns:
         results: dict[int, Result] = {}
@@ -110,9 +112,24 @@ class Passes:
         return Entrant(name, launch, self._observe)
 
     def _observe(self, event: Event) -> None:
-        if isinstance(event, SetupFailed):
-            self._first_failure = self._first_failure or f"{event.label}: {event.message}"
+        """Failures wait until some set-up has run. If none does, the error tells of them, and only once."""
+        if isinstance(event, SetupFailed) and not self._one_has_run:
+            self._held.append(event)
+            return
+        if isinstance(event, Progress):
+            self._tell_failures()
         self._observer(event)
+
+    def _tell_failures(self) -> None:
+        self._one_has_run = True
+        while self._held:
+            self._observer(self._held.pop(0))
+
+
+def _causes(failures: Sequence[SetupFailed]) -> str:
+    if len({failure.message for failure in failures}) == 1:
+        return failures[0].message
+    return "\n".join(f"{failure.label}: {failure.message}" for failure in failures)
 
 
 def _server_of(plan: Plan) -> str:
