@@ -18,6 +18,7 @@ from omnibench_producer import (
     Generation,
     Hardware,
     Model,
+    PastContext,
     Producer,
     ShareableError,
     Transcript,
@@ -384,3 +385,50 @@ def test_two_real_systems():
     text = words_of(report("0.json", "1.json", "--dataset", paths[0]))
     assert all(f"WER {read_result(f'{number}.json').accuracy.wer.rate:.2%}" in text for number in (0, 1))
     assert text.count("Confusions that tell the most") == 2
+
+
+def test_a_report_compares_two_results_once_whichever_is_better(monkeypatch):
+    from omnibench_scorer._comparing import diff as module
+
+    calls, compare_outputs = [], module.compare_outputs
+    monkeypatch.setattr(module, "compare_outputs", lambda *sides: calls.append(1) or compare_outputs(*sides))
+    rows = [{"id": f"s{n}", "ref": "take 15", "hyp": "take 15"} for n in range(40)]
+    good = scored("good", rows, "--label", "good")
+    bad = scored("bad", [row | {"hyp": "take 50"} for row in rows], "--label", "bad")
+    for order in ((good, bad), (bad, good)):
+        assert "Pick good for quality" in words_of(report(*order))
+    assert len(calls) == 2
+
+
+def test_a_prompt_past_the_context_is_not_called_a_failure():
+    class Host:
+        def __init__(self, *outputs):
+            self.outputs = iter(outputs)
+
+        def reset_cache(self):
+            pass
+
+        def generate(self, prompt, max_tokens):
+            if (text := next(self.outputs)) is None:
+                raise PastContext
+            return Generation(text=text)
+
+    Path("q.jsonl").write_text("".join(f'{{"prompt": "Say yes {n}", "answer": "yes"}}\n' for n in range(3)))
+    assert run("prepare", "--from", "q.jsonl", "--language", "en", "--out", "set").exit_code == 0
+    long, short = (
+        produced("long", "set", Host("no", "yes", "yes")),
+        produced("short", "set", Host("yes", "yes", None)),
+    )
+    page, lines = words_of(report(long, short)), run("diff", long, short).output
+    assert "but fails the gate on prompts past the model's context" in page
+    assert "diverged, fails a gate" in page
+    assert "past_context fails" in lines and "no output from the candidate" in lines
+    assert "failed" not in page + lines
+
+
+def test_the_table_of_samples_is_the_same_from_several_processes(monkeypatch):
+    rows = [row | {"id": f"{row['id']}{n}"} for n in range(20) for row in ROWS]
+    result = scored("a", rows)
+    alone = report(result, "--dataset", "a.jsonl")
+    monkeypatch.setattr("omnibench_scorer._cores.LEAST_SHARE", 50)
+    assert report(result, "--dataset", "a.jsonl") == alone and len(samples_of(alone)) == 60

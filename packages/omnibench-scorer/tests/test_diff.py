@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from omnibench_scorer import InputError, diff, score, score_pairs
+from omnibench_scorer import InputError, diff, reverse_diff, score, score_pairs
 
 REF = " ".join(["word"] * 20)
 
@@ -131,3 +131,18 @@ def test_speed_is_compared_over_samples_that_both_finished(scripted):
     assert (latency.samples, latency.slowdown) == (3, 2)
     assert latency.ci95 is None
     assert [difference.path for difference in report.identity_differences] == ["hardware.soc"]
+
+
+@pytest.mark.parametrize(
+    "outputs", [("a b, c", "a b, c"), ("a b, c", "a b c"), ("a b, c", "a x, c"), ("a", None)]
+)
+def test_a_diff_in_reverse_gives_the_verdict_of_the_other_order(outputs):
+    old, new = (
+        score_pairs([("a b, c", text if n % 2 else "a b, c") for n in range(60)], language="en")
+        for text in outputs
+    )
+    for one, other in ((old, new), (new, old)):
+        quick, whole = reverse_diff(diff(one, other), one, other), diff(other, one)
+        assert quick == replace(
+            whole, divergences=[], outputs=replace(whole.outputs, distance=quick.outputs.distance)
+        )

@@ -13,7 +13,7 @@ from ._comparing.comparable import (
     comparable_groups as comparable_groups,
     unshared_conditions as unshared_conditions,
 )
-from ._comparing.diff import check_limits as check_limits, diff as diff
+from ._comparing.diff import check_limits as check_limits, diff as diff, reverse_diff as reverse_diff
 from ._comparing.explaining import (
     error_sources as error_sources,
     sample_causes as sample_causes,
@@ -38,7 +38,7 @@ from ._comparing.setups import (
     unsettled as unsettled,
 )
 from ._comparing.verdict import GATE_TITLES as GATE_TITLES
-from ._cores import in_processes as in_processes
+from ._cores import in_processes as in_processes, in_shares as in_shares
 from ._from_spec import InputError as InputError, Pair as Pair
 from ._jiwer_transform import jiwer_transform as jiwer_transform
 from ._load.capacity import LevelRun as LevelRun, load_size as load_size, load_test as load_test

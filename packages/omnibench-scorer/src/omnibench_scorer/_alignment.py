@@ -93,7 +93,12 @@ def alignments(
     wanted = dict.fromkeys(ids)
     chosen = [sample for sample in result.samples if sample.id in wanted]
     scored_with = _scored_with(result, references, terms)
-    found = {s.id: _aligned(_compared_words(*scored_with(s), s.text or "")) for s in chosen}
+    pieces = [_compared_words(*scored_with(sample), sample.text or "") for sample in chosen]
+    steps = _steps_of_each(itertools.chain.from_iterable(pieces))
+    found = {
+        sample.id: list(itertools.chain.from_iterable(itertools.islice(steps, len(own))))
+        for sample, own in zip(chosen, pieces, strict=True)
+    }
     if len(found) < len(wanted):
         raise InputError(f"The result has no sample {min(wanted.keys() - found.keys())!r}.")
     return {sample_id: found[sample_id] for sample_id in wanted}
@@ -137,20 +142,21 @@ def confusions(
 def _count_confusions(
     samples: Iterable[ScoredSample], scored_with: Callable[[ScoredSample], tuple[Normalizer, str]]
 ) -> _Tally:
-    # Many samples differ in the same few words, and each such stretch is aligned once.
-    times = Counter[_WordPair]()
-    said = Counter[str]()
+    stretches: list[_WordPair] = []
+    said: list[str] = []
     for sample in samples:
         rules, reference = scored_with(sample)
-        said.update(spoken := rules.words(reference))
+        said += (spoken := rules.words(reference))
         if errors := sample.edits and word_edits(sample.edits):
-            times.update(_differing_stretches(rules, spoken, rules.words(sample.text or ""), errors))
+            stretches += _differing_stretches(rules, spoken, rules.words(sample.text or ""), errors)
+    # Many samples differ in the same few words, and each such stretch is aligned once.
+    times = Counter(stretches)
     counts = Counter[tuple[str, str]]()
     for (expected, found), chunks in _jiwer_chunks(times):
         for chunk in chunks:
             for words in _chunk_words(chunk, expected, found) if chunk.type != "equal" else ():
                 counts[words] += times[expected, found]
-    return _Tally(counts, said)
+    return _Tally(counts, Counter(said))
 
 
 def _scored_with(
@@ -203,12 +209,16 @@ def _differing_stretches(
 
 
 def _aligned(pieces: Iterable[_WordPair]) -> list[AlignedWord]:
-    return [
-        AlignedWord(kind=_KINDS[chunk.type], ref=ref or None, hyp=hyp or None)
-        for (expected, found), chunks in _jiwer_chunks(pieces)
-        for chunk in chunks
-        for ref, hyp in _chunk_words(chunk, expected, found)
-    ]
+    return list(itertools.chain.from_iterable(_steps_of_each(pieces)))
+
+
+def _steps_of_each(pieces: Iterable[_WordPair]) -> Iterator[list[AlignedWord]]:
+    for (expected, found), chunks in _jiwer_chunks(pieces):
+        yield [
+            AlignedWord(kind=_KINDS[chunk.type], ref=ref or None, hyp=hyp or None)
+            for chunk in chunks
+            for ref, hyp in _chunk_words(chunk, expected, found)
+        ]
 
 
 def _jiwer_chunks(pairs: Iterable[_WordPair]) -> Iterator[tuple[_WordPair, list["jiwer.AlignmentChunk"]]]:

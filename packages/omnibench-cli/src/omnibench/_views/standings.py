@@ -119,6 +119,13 @@ def measured(results: Sequence[Result]) -> list[Figure]:
     ]
 
 
+def first_shared(
+    results: Sequence[Result], figures: Sequence[Figure] = (WER, DISTANCE, ANSWERS)
+) -> Figure | None:
+    """The first of the figures, by default those of quality, that every result has."""
+    return next((f for f in figures if results and all(f.value(r) is not None for r in results)), None)
+
+
 def _is_superseded(figure: Figure, result: Result) -> bool:
     """One TTFT over cold and warm samples would describe neither, and a stream's latency is its `final_s`."""
     if figure is FIRST_ANSWER:

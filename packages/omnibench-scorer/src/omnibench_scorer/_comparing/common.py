@@ -108,11 +108,15 @@ def _holds_all_of(references: ReferenceSet, result: Result) -> bool:
 
 
 def _over(result: Result, shared: set[str], references: ReferenceSet, baseline: Result) -> Result:
-    """`result` as if its dataset were the shared samples. The two tasks may then differ in name alone."""
+    """`result` as if its dataset were the shared samples. The two tasks may then differ in name alone.
+
+    It keeps the digest of its whole identity, by which a report names it.
+    """
     samples = [sample for sample in result.samples if sample.id in shared]
     identity = replace(
         result.identity,
         task=replace(result.identity.task, id=baseline.identity.task.id),
         dataset=DatasetId(samples=len(samples), audio_s=None, content_sha256=references.texts_sha256),
     )
-    return marked_again(replace(result, identity=identity, samples=samples), references)
+    narrowed = marked_again(replace(result, identity=identity, samples=samples), references)
+    return replace(narrowed, identity_sha256=result.identity_sha256)

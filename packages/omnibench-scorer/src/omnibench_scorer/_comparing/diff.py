@@ -11,6 +11,7 @@ from omnibench_spec import (
     CausesDelta,
     Gate,
     InputError,
+    Outputs,
     ParityReport,
     PathOrBytes,
     Result,
@@ -66,9 +67,38 @@ def diff(
         old, new, shared = narrow(old, new, common)
     refuse_incomparable(old, new)
     old, new = with_stand_ins(old, new), with_stand_ins(new, old)
+    outputs, divergences = compare_outputs(*in_one_form(old, new))
+    return replace(
+        _judged(old, new, outputs, margin, max_distance, max_slowdown, frozenset(ignore)),
+        identity_differences=identity_differences(*((side.identity, side.run_profile) for side in given)),
+        common=shared,
+        divergences=divergences,
+    )
+
+
+def reverse_diff(report: ParityReport, baseline: Result, candidate: Result) -> ParityReport:
+    """The default verdict on `baseline` against `candidate`, given the `report` of their `diff`.
+
+    It is quick, as no outputs are compared again. So it lists no differences, and has no distance but 0.
+    """
+    known = report.outputs
+    outputs = replace(
+        known, better=known.worse, worse=known.better, distance=None if known.distance else known.distance
+    )
+    return _judged(with_stand_ins(candidate, baseline), with_stand_ins(baseline, candidate), outputs)
+
+
+def _judged(
+    old: Result,
+    new: Result,
+    outputs: Outputs,
+    margin: float | None = None,
+    max_distance: float | None = None,
+    max_slowdown: float | None = None,
+    ignore: frozenset[str] = frozenset(),
+) -> ParityReport:
     speakers = [b.speaker or a.speaker for b, a in zip(old.samples, new.samples, strict=True)]
-    written = in_one_form(old, new)
-    outputs, divergences = compare_outputs(*written)
+    differing = outputs.total - outputs.identical
     judged = _within_both_contexts(old, new)
     causes, answers = _causes_delta(old, new), _answers_delta(*judged)
     wer_margin = (WER_MARGIN if margin is None else margin) / 100
@@ -77,10 +107,10 @@ def diff(
         loss = _answers_loss(answers, margin / 100, count_answers(judged[0].samples)[1])
         ignore |= {"answers"}
     changes, quality_gates = quality_changes(*judged, speakers, ignore)
-    same_words = bool(old.accuracy) and outputs.distance == 0 and outputs.level == len(divergences)
+    same_words = bool(old.accuracy) and outputs.distance == 0 and outputs.level == differing
     same_words &= not (old.counts.error or new.counts.error)
     verdict = decide(outputs, loss, changes, causes, same_words=same_words)
-    unseen = count_unseen(*written)
+    unseen = count_unseen(*in_one_form(old, new))
     if verdict.name == "identical" and unseen > outputs.total // 2:
         verdict = Verdict("inconclusive", "There is too little text to compare.")
     same_load = load_of(old) == load_of(new)
@@ -131,29 +161,29 @@ def diff(
         reason += worse_groups(tags)
     wer_delta = None
     if old.accuracy:
-        needed = loss.samples_needed() if loss and divergences and not same_words else None
+        needed = loss.samples_needed() if loss and differing and not same_words else None
         interval = list(loss.ci95) if loss and loss.ci95 else None
         wer_delta = WerDelta(
             value=loss.value if loss else None, ci95=interval, margin=wer_margin, samples_needed=needed
         )
     return ParityReport(
         schema_version=SCHEMA_VERSION,
-        baseline=_side(given[0], old),
-        candidate=_side(given[1], new),
+        baseline=_side(old),
+        candidate=_side(new),
         verdict=verdict.name,
         reason=reason,
         passed=passed,
         better=passed and verdict.better,
         gates=limits + quality_gates,
-        identity_differences=identity_differences(*((side.identity, side.run_profile) for side in given)),
-        common=shared,
+        identity_differences=[],
+        common=None,
         outputs=outputs,
         wer_delta=wer_delta,
         causes_delta=causes,
         answers_delta=answers,
         quality=changes,
         speed=speed,
-        divergences=divergences,
+        divergences=[],
         tags=tags,
     )
 
@@ -189,15 +219,15 @@ def _slowed_sides(old: Result, new: Result, failing: Collection[str]) -> str:
     return f" The machine was {doubt}. Run it again on a quiet machine, or use `omnibench compare`."
 
 
-def _side(whole: Result, compared: Result) -> Side:
-    accuracy = compared.accuracy
+def _side(result: Result) -> Side:
+    accuracy = result.accuracy
     return Side(
-        model=whole.identity.model.id,
-        label=whole.label,
-        identity_sha256=whole.identity_sha256,
+        model=result.identity.model.id,
+        label=result.label,
+        identity_sha256=result.identity_sha256,
         wer=accuracy.wer.rate if accuracy else None,
         cer=accuracy.cer.rate if accuracy else None,
-        failed=compared.counts.error,
+        failed=result.counts.error,
     )
 
 

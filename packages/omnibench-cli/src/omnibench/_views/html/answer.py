@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from omnibench_scorer import GATE_TITLES, diff, error_sources, tie_breakers
-from omnibench_spec import Comparison, Result
+from omnibench_scorer import GATE_TITLES, diff, error_sources, reverse_diff, tie_breakers
+from omnibench_spec import Comparison, ParityReport, Result
 
 from ..comparison import conclusions
 from ..figures import counted, run_name
 from ..parity import gate_title
-from ..standings import ANSWERS, DISTANCE, WER, Figure, measured
+from ..standings import ANSWERS, DISTANCE, WER, Figure, first_shared, measured
+from .comparison import Group
 from .entries import Entry
 
 _LEADS = {
@@ -18,11 +19,10 @@ _LEADS = {
 }
 
 
-def answer(entries: Sequence[Entry], comparison: Comparison | None) -> str:
-    """For one group of comparable results."""
-    ranked = [entry for entry in entries if entry.result.complete and entry.result.counts.ok]
-    quality = next((f for f in _LEADS if ranked and all(f.value(e.result) is not None for e in ranked)), None)
-    names = _names(entries)
+def answer(group: Group, comparison: Comparison | None) -> str:
+    ranked = [entry for entry in group.entries if entry.can_rank]
+    quality = first_shared([entry.result for entry in ranked])
+    names = _names(group.entries)
     if quality:
         ranked.sort(key=lambda entry: (quality.cost(entry.result), tie_breakers(entry.result)))
     sentences: list[str] = []
@@ -30,7 +30,7 @@ def answer(entries: Sequence[Entry], comparison: Comparison | None) -> str:
         sentences += [f"Pick {field.text}" for field in conclusions(comparison) if field.label == "Pick"]
         ranked[1:] = sorted(ranked[1:], key=lambda entry: entry.result.label != comparison.pick)
     elif len(ranked) > 1:
-        sentences.append(_choice(ranked, quality, names))
+        sentences.append(_choice(ranked, quality, names, group))
     elif ranked:
         sentences.append(_figures(ranked[0], names))
     else:
@@ -54,10 +54,10 @@ def _figures(entry: Entry, names: dict[int, str]) -> str:
     return f"{names[entry.number]}, over {counted(entry.result.counts.samples, 'sample')}: {figures}."
 
 
-def _choice(ranked: Sequence[Entry], quality: Figure | None, names: dict[int, str]) -> str:
+def _choice(ranked: Sequence[Entry], quality: Figure | None, names: dict[int, str], group: Group) -> str:
     """Single runs settle nothing about speed, so only quality can pick."""
     best, *others = ranked
-    reports = [diff(other.result, best.result) for other in others]
+    reports = [_report(other, best, group) for other in others]
     for_speed = "Use `omnibench compare` to pick by speed."
     if all(report.verdict == "identical" for report in reports):
         return f"{'Both' if len(others) == 1 else 'All'} give the same outputs. {for_speed}"
@@ -77,6 +77,16 @@ def _choice(ranked: Sequence[Entry], quality: Figure | None, names: dict[int, st
     if unbeaten:
         return f"There is no clear pick: {name} has {lead}, but these samples cannot tell that from chance."
     return f"Pick {name} for quality: it has {lead}, and the gap is beyond chance."
+
+
+def _report(baseline: Entry, candidate: Entry, group: Group) -> ParityReport:
+    """The page has already compared each result with the first."""
+    for parity in group.parities.values():
+        if parity.report and parity.baseline is baseline and parity.candidate is candidate:
+            return parity.report
+        if parity.report and parity.baseline is candidate and parity.candidate is baseline:
+            return reverse_diff(parity.report, candidate.result, baseline.result)
+    return diff(baseline.result, candidate.result)
 
 
 def _sources(ranked: Sequence[Entry], names: dict[int, str]) -> Iterator[str]:

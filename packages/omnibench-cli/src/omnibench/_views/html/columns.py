@@ -1,7 +1,8 @@
 """Several outputs word by word under their reference."""
 
 import itertools
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from omnibench_scorer import AlignedWord
@@ -17,31 +18,44 @@ def columns(alignments: Sequence[Sequence[AlignedWord]]) -> list[Column]:
     """The alignments are to one reading of the reference. Words added at one place share a column."""
     reference = [step.ref for step in alignments[0] if step.ref]
     # Odd places hold the reference's words, and even ones what lies between them.
-    rows = [[[word] if word else [] for word in _between(reference)], *map(_by_place, alignments)]
-    groups: list[list[list[str]]] = []
-    for cells in filter(any, zip(*rows, strict=True)):
-        if groups and any(cell and is_mark(cell[0]) for cell in cells):
-            groups[-1] = [before + cell for before, cell in zip(groups[-1], cells, strict=True)]
-        else:
-            groups.append(list(cells))
-    texts = ([plain(written(cell) if cell[1:] else "".join(cell)) for cell in cells] for cells in groups)
+    rows = [_between(reference), *map(_by_place, alignments)]
+    cells: Iterable[tuple[str, ...]] = filter(any, zip(*rows, strict=True))
+    if not "".join(map("".join, rows)).isascii():
+        cells = _with_marks_on_their_letters(cells)
     made: list[Column] = []
-    for is_right, run in itertools.groupby(texts, lambda cells: len(set(cells)) == 1):
-        own = list(run)
-        made += [" ".join(cells[0] for cells in own)] if is_right else own
+    for is_right, run in itertools.groupby(cells, lambda own: own.count(own[0]) == len(own)):
+        if is_right:
+            made.append(plain(" ".join([own[0] for own in run])))
+        else:
+            made += [list(map(plain, own)) for own in run]
     return made
 
 
 def _between(words: Sequence[str]) -> list[str]:
-    return ["", *itertools.chain.from_iterable((word, "") for word in words)]
-
-
-def _by_place(steps: Sequence[AlignedWord]) -> list[list[str]]:
-    places: list[list[str]] = [[]]
-    for step in steps:
-        heard = [step.hyp] if step.hyp else []
-        if step.ref:
-            places += [heard, []]
-        else:
-            places[-1] += heard
+    places = [""] * (2 * len(words) + 1)
+    places[1::2] = words
     return places
+
+
+def _by_place(steps: Sequence[AlignedWord]) -> list[str]:
+    places = _between([step.hyp or "" for step in steps if step.ref])
+    added: defaultdict[int, list[str]] = defaultdict(list)
+    for count, (at, word) in enumerate((at, step.hyp) for at, step in enumerate(steps) if not step.ref):
+        added[2 * (at - count)].append(word or "")
+    for place, words in added.items():
+        places[place] = written(words)
+    return places
+
+
+def _with_marks_on_their_letters(cells: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    joined: list[tuple[str, ...]] = []
+    for own in cells:
+        if joined and any(is_mark(cell[:1]) for cell in own):
+            joined[-1] = tuple(map(_followed, joined[-1], own))
+        else:
+            joined.append(own)
+    return joined
+
+
+def _followed(text: str, more: str) -> str:
+    return text[:-1] + written([text[-1], more[0]]) + more[1:] if text and more else text or more

@@ -23,6 +23,7 @@ from ..standings import (
     WARM_TTFT,
     WER,
     Figure,
+    first_shared,
     interval_of,
     measured,
 )
@@ -31,6 +32,7 @@ from .charts import Mark, trade_off_chart
 from .entries import Entry
 
 _MOST_DIVERGENCES = 8
+_SPEEDS = (RTFX, WARM_TTFT, DECODE, FINAL, LATENCY)
 _AXES = {
     WER: "Word error rate (lower is better)",
     DISTANCE: "Distance from the model in use",
@@ -77,16 +79,12 @@ def group_entries(entries: Sequence[Entry], comparison: Comparison | None) -> li
 
 def _group(entries: Sequence[Entry], parities: dict[int, Parity]) -> Group:
     figures = [figure for figure in measured([entry.result for entry in entries]) if figure is not CPU]
-    # An unfinished run has met other samples, and a run in which all failed has no speed.
-    ranked = [entry for entry in entries if entry.result.complete and entry.result.counts.ok]
-    ranked = [entry for entry in ranked if not cuts_prompts(entry.result)]  # it has met other prompts
-    quality = _shared(ranked, WER, DISTANCE, ANSWERS)
+    # One that cuts prompts has met other prompts.
+    ranked = [entry for entry in entries if entry.can_rank and not cuts_prompts(entry.result)]
+    rivals = [entry.result for entry in ranked] if ranked[1:] else []
+    quality = first_shared(rivals)
     # Times that came with text pairs may be from any two machines.
-    speed = (
-        _shared(ranked, RTFX, WARM_TTFT, DECODE, FINAL, LATENCY)
-        if entries[0].result.identity.hardware
-        else None
-    )
+    speed = first_shared(rivals, _SPEEDS) if entries[0].result.identity.hardware else None
     front, chart = [], None
     if quality and speed:
         places = pareto_front([(speed.cost(entry.result), quality.cost(entry.result)) for entry in ranked])
@@ -113,7 +111,7 @@ def _group_in_turns(entries: Sequence[Entry], comparison: Comparison, parities: 
         (number for number in setups if setups[number].pareto), key=lambda n: setups[n].speed.ratio or 0
     )
     chart = None
-    if quality := _shared(timed, WER, DISTANCE, ANSWERS):
+    if timed[1:] and (quality := first_shared([entry.result for entry in timed])):
         marks = [_mark_in_turns(entry, setups[entry.number], quality) for entry in timed]
         places = [[mark.number for mark in marks].index(number) for number in front]
         chart = trade_off_chart(
@@ -139,12 +137,6 @@ def _mark_in_turns(entry: Entry, setup: ComparedSetup, quality: Figure) -> Mark:
         interval=interval_of(quality, entry.result),
         tip=f"{setup.label}: {quality.text(entry.result)}, {time_ratio(setup)}",
     )
-
-
-def _shared(entries: Sequence[Entry], *figures: Figure) -> Figure | None:
-    """The first figure that all of two or more entries have."""
-    known = (f for f in figures if all(f.value(entry.result) is not None for entry in entries))
-    return next(known, None) if len(entries) > 1 else None
 
 
 def _best(entries: Sequence[Entry], figure: Figure) -> list[Entry]:

@@ -34,6 +34,11 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True):
     references: ReferenceSet | None
     confusions: Sequence[Confusion]
 
+    @property
+    def can_rank(self) -> bool:
+        """An unfinished run has met other samples, and a run in which all failed has no speed."""
+        return self.result.complete and self.result.counts.ok > 0
+
 
 def make_entry(
     number: int,

@@ -56,7 +56,7 @@ def write_page(
         [entry.result for entry in entries],
         entries=entries,
         groups=groups,
-        answers=[answer(group.entries, comparison) for group in groups],
+        answers=[answer(group, comparison) for group in groups],
         tables=tables,
         means=list(mean_tables((e.result for e in entries), words=all(e.words for e in entries))),
         comparison=comparison,

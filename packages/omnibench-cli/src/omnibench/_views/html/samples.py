@@ -1,5 +1,6 @@
 """The table of samples: as many as the page has room for, as data for its script."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,7 +8,7 @@ import msgspec
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from omnibench_scorer import AlignedWord, alignments, sample_causes, sample_errors, telling_samples
+from omnibench_scorer import AlignedWord, alignments, in_shares, sample_causes, sample_errors, telling_samples
 from omnibench_spec import ScoredSample
 
 from ..figures import seconds
@@ -17,7 +18,7 @@ from .columns import Column, columns
 from .entries import Entry
 
 _MOST_GENERATED_CHARS = 4000
-_LEAST_BYTES_AN_OUTPUT = 60
+_LEAST_BYTES_AN_OUTPUT, _LEAST_BYTES_A_WRONG_WORD = 40, 12
 
 
 class Clip(msgspec.Struct, frozen=True):
@@ -68,9 +69,10 @@ def sample_table(group: Sequence[Entry], most_bytes: int, clips: Mapping[str, Cl
     places = sorted(
         telling_samples([entry.result for entry in entries]), key=lambda place: samples[place].id not in clips
     )
+    chosen = _as_many_as_may_fit(entries, places, most_bytes)
     held, room = [], most_bytes
-    for row in _rows(entries, _as_many_as_may_fit(entries, places, most_bytes)):
-        if len(data := _json(row)) < room:
+    for data in _encoded_rows(entries, chosen):
+        if len(data) < room:
             held.append(data)
             room -= len(data) + 1
     return SampleTable(
@@ -82,6 +84,14 @@ def sample_table(group: Sequence[Entry], most_bytes: int, clips: Mapping[str, Cl
     )
 
 
+def _encoded_rows(entries: Sequence[Entry], places: Sequence[int]) -> Iterator[bytes]:
+    def encode(share: slice) -> list[bytes]:
+        return list(map(_json, _rows(entries, places[share])))
+
+    sizes = (sum(len(entry.result.samples[place].text or "") for entry in entries) for place in places)
+    return itertools.chain.from_iterable(in_shares(encode, sizes, list[bytes]))
+
+
 def _json(value: object) -> bytes:
     return msgspec.json.encode(value).replace(b"<", b"\\u003c")
 
@@ -90,9 +100,11 @@ def _as_many_as_may_fit(entries: Sequence[Entry], places: Sequence[int], room: i
     """By a low guess at each row's size, which spares aligning samples that would not be shown."""
     chosen = []
     for place in places:
-        lengths = [len(_shown_text(entry, entry.result.samples[place]) or "") for entry in entries]
-        size = sum(lengths) + _LEAST_BYTES_AN_OUTPUT * len(entries)
-        size += 2 * min(lengths) if entries[0].references and entries[0].result.scoring.normalizer else 0
+        samples = [entry.result.samples[place] for entry in entries]
+        lengths = [len(text or "") for text in map(_shown_text, entries, samples)]
+        size = len(samples[0].id) + sum(lengths) + _LEAST_BYTES_AN_OUTPUT * len(entries)
+        if entries[0].references and (edits := samples[0].edits):
+            size += 2 * min(lengths) + _LEAST_BYTES_A_WRONG_WORD * (edits.substitutions + edits.deletions)
         if size < room:
             chosen.append(place)
             room -= size
