@@ -143,3 +143,10 @@ def test_a_list_of_hot_words_is_one_digest(scratch, words, echoes):
     identity = omnibench.bench(limit=1, adapter=host, settings={"hotwords": words}).result.identity
     assert b"Novartis" not in encode_line(identity)
     assert shareable(words, "hotwords") != shareable(["Pfizer"], "hotwords")
+
+
+@pytest.mark.parametrize("key", ["hotwords", "prompt", "initial_prompt", "systemPrompt", "keyterms"])
+def test_one_plain_word_of_a_prompt_is_not_recorded(key):
+    assert shareable("Novartis", key).startswith("sha256:")
+    assert shareable("Novartis", key) != shareable("Pfizer", key)
+    assert [shareable(value, key) for value in ("", True, 2)] == ["", True, 2]

@@ -28,7 +28,7 @@ _SCRATCH_KEY = (
     r"(?:^|_)(?:cache|te?mp|logs?|out|output|work|scratch|download|dump|trace|save)"
     r"(?:_?(?:dir|folder|root|path|file))?$"
 )
-# Plain words add up to a text, such as a list of patients or of products.
+# Even a plain word is data here, such as the name of a patient or of a product.
 _WORD_LIST_KEY = (
     r"(?:^|_)(?:(?:hot|key|boost)_?(?:word|term)s?|phrases|vocab|vocabulary|glossary|terms|names|boosts?|prompts?)"
     r"(?:_list)?$"
@@ -85,7 +85,7 @@ def _word_by_word(value: Any, key: str, may_be_path: bool) -> Any:
         return "<path>"
     if path and (digest := content_digest(path)):
         return f"{path.name}@{digest}"
-    return shareable_text(value)
+    return shareable_text(value, keeps_a_word=not _suggests(_WORD_LIST_KEY, key))
 
 
 def label_of(value: object, key: str) -> str | None:
@@ -98,10 +98,10 @@ def label_of(value: object, key: str) -> str | None:
     return name if is_file else given if shared == given else None
 
 
-def shareable_text(text: str) -> str:
+def shareable_text(text: str, *, keeps_a_word: bool = True) -> str:
     """A short plain word as it is. Other text becomes a digest, which covers no address or credential in it."""
     rest = re.sub(_CREDENTIAL, "<secret>", re.sub(_ADDRESS, "<address>", text))
-    if rest in ("<secret>", "<address>") or re.fullmatch(_PLAIN_WORD, rest):
+    if rest in ("", "<secret>", "<address>") or (keeps_a_word and re.fullmatch(_PLAIN_WORD, rest)):
         return rest
     return f"sha256:{hashlib.sha256(rest.encode(errors='replace')).hexdigest()}"
 

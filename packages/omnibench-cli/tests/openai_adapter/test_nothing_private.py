@@ -137,4 +137,4 @@ def test_compare_shows_the_whole_error_and_shares_no_varied_text(server, tmp_pat
     assert said in done.stderr and any(said in log.read_text() for log in tmp_path.glob("home/private/*.log"))
     shared = "".join(path.name + path.read_text() for path in tmp_path.glob("out/**/*.*") if path.is_file())
     assert MARK not in shared
-    assert all(text in shared for text in ("prompt=plain", "prompt #2", '"language":"de"'))
+    assert all(text in shared for text in ("prompt #1", "prompt #2", '"language":"de"'))
