@@ -1,13 +1,19 @@
 """`load`: the levels, the search for capacity, and what it leaves in its folder."""
 
+import asyncio
+import io
 import json
+import random
+import wave
 from pathlib import Path
 
 import pytest
+import soundfile
 from pytest import approx
 
 import omnibench
 from omnibench import InputError, LevelStarted, Progress
+from omnibench_producer import BackendNative, Generation, Transcript
 
 
 def verdicts(loaded):
@@ -51,6 +57,26 @@ def test_an_inconclusive_level_runs_again_with_more_requests(serve):
     assert [(v.folder, v.counts.samples, v.figures.verdict) for v in loaded.levels] == [
         ("02-users-1", 200, "passed")
     ]
+
+
+def test_a_rate_runs_longer_until_its_queue_is_decided(serve):
+    class Host:
+        def __init__(self):
+            self.slot, self.seeded = asyncio.Lock(), random.Random(0)
+
+        async def generate(self, prompt, task):
+            async with self.slot:
+                await asyncio.sleep(self.seeded.uniform(0, 0.17))
+            return Generation("word", BackendNative(reused_tokens=0))
+
+        def reset_cache(self):
+            pass
+
+    flags = {"rate": 10, "slo": {"latency": 60}}
+    short = omnibench.load(adapter=Host(), requests=300, out="short", **flags)
+    assert (short.capacity, short.runs[0].result.findings[0].code) == (None, "queue_undecided")
+    (level,) = omnibench.load(adapter=Host(), out="long", **flags).levels
+    assert level.figures.verdict == "passed" and level.counts.samples > 600
 
 
 def test_the_search_steps_over_one_level_in_which_the_client_was_late(serve, clock):
@@ -138,6 +164,40 @@ def test_speech_has_its_wer_at_each_level(serve):
     assert [level.figures.requests_per_s for level in loaded.levels] == approx([20, 20])
     assert loaded.levels[0].wer == loaded.levels[1].wer > 0.9
     assert "Audio s/s" in repr(loaded)
+
+
+def test_no_clip_is_sent_as_the_same_bytes_twice_and_each_sounds_the_same(serve):
+    server, clip = serve(), omnibench.prepare("asr.librispeech.slice.en.v1", out="clips", limit=1).samples[0]
+    omnibench.load("clips", adapter=server.speech_host(), concurrency=[1, 2], out="test")
+    sent = [body[body.index(b"RIFF") : body.rindex(b"\r\n--")] for body in server.bodies]
+    assert len(set(sent)) == len(sent) == 4  # with the warm-ups
+    heard = soundfile.read(Path("clips", clip.path), dtype="int16")[0].tobytes()
+    for wav in sent:
+        with wave.open(io.BytesIO(wav)) as reader:
+            assert (
+                reader.readframes(10**9)
+                == heard
+                == soundfile.read(io.BytesIO(wav), dtype="int16")[0].tobytes()
+            )
+
+
+def test_a_cache_of_the_sound_itself_is_found_and_gives_no_capacity(serve):
+    heard = set()
+
+    class Host:
+        async def transcribe(self, audio, language, task):
+            await asyncio.sleep(0.01 if audio.pcm in heard else 0.2)
+            heard.add(audio.pcm)
+            return Transcript("word")
+
+    Path("clips").mkdir()
+    for number in range(100):
+        soundfile.write(f"clips/{number}.wav", [number / 200, -0.5] * 800, 16000)
+    loaded = omnibench.load(
+        from_path="clips", language="en", adapter=Host(), concurrency=[1, 4], slo={"latency": 1}, out="test"
+    )
+    assert verdicts(loaded) == {1: "passed", 4: "inconclusive"}
+    assert loaded.test.findings[0].code == "cached_transcripts"
 
 
 def test_the_command_runs_levels_in_a_child(serve, shell):

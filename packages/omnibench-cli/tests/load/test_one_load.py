@@ -66,7 +66,7 @@ def test_a_stall_of_the_client_counts_from_when_calls_were_due_and_never_passes(
     run = bench(server, 200, rate=20, slo={"latency": 0.5})
     assert run.result.speed.latency_s.p99 > 0.8 < run.result.speed.ttft_s.p99
     assert run.result.load.client_lag_s.p99 > 0.8
-    assert (codes(run), run.result.load.verdict) == (["client_overloaded"], "inconclusive")
+    assert (codes(run)[0], run.result.load.verdict) == ("client_overloaded", "inconclusive")
 
 
 def test_a_lag_that_is_slight_beside_a_whole_call_is_told_and_still_allows_a_pass(serve, clock):

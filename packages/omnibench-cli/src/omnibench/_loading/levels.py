@@ -32,6 +32,8 @@ from .._views.load import load_name
 from .search import next_users, requests_for
 from .supply import Generated, Prepared
 
+_MOST_RUNS = 4
+
 
 class Levels(Struct, kw_only=True):
     """`runs` holds the last finished run of each load. `requests` is None where each level chooses its own."""
@@ -73,13 +75,16 @@ class Levels(Struct, kw_only=True):
                 self.runs[level.load] = LevelRun(result=result, folder=level.folder, seed=level.seed)
 
     def _settle(self, load: Load, test: LoadTest) -> LoadTest:
-        """An inconclusive level gets one more run, with twice the requests."""
+        """An inconclusive level runs again with twice the requests: once, or more while its queue is undecided."""
         count = self.requests or requests_for(load, test.levels)
-        result = self._run_level(load, count, test)
-        unsure = result.complete and result.load and result.load.verdict == "inconclusive"
-        if unsure and not self.requests and count < self.supply.size:
-            self._run_level(load, 2 * count, self._save())
-        return self._save()
+        for run in range(1, _MOST_RUNS + 1):
+            result, test = self._run_level(load, count, test), self._save()
+            unsure = result.complete and result.load and result.load.verdict == "inconclusive"
+            undecided = any(finding.code == "queue_undecided" for finding in result.findings)
+            if not (unsure and (run == 1 or undecided)) or self.requests or count >= self.supply.size:
+                break
+            count *= 2
+        return test
 
     def _run_level(self, load: Load, count: int, so_far: LoadTest) -> Result:
         self.observer(LevelStarted(load=load, finished=so_far.levels))

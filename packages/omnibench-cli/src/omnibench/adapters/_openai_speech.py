@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import struct
 from collections.abc import AsyncIterator, Mapping
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -91,7 +92,7 @@ class OpenAISpeech:
         return code and (self._language or code)
 
     def transcribe(self, audio: Audio, language: str, task: Task) -> Transcript:
-        body, content_type = self._upload(audio, language)
+        body, content_type = self._upload(audio.path.read_bytes(), language)
         return self._transcript(self._endpoint.request(self._endpoint.path, body, content_type=content_type))
 
     def _open_stream(self, language: str, task: Task) -> "BlockingStream":
@@ -111,7 +112,8 @@ class OpenAISpeech:
         """Gives an async host for the same server."""
 
         async def transcribe(audio: Audio, language: str, task: Task) -> Transcript:
-            return self._transcript(await post(self._endpoint.path, *self._upload(audio, language)))
+            upload = self._upload(_made_distinct(audio.path.read_bytes()), language)
+            return self._transcript(await post(self._endpoint.path, *upload))
 
         async def open_stream(language: str, task: Task) -> object:
             from ._realtime import RealtimeStream
@@ -122,14 +124,21 @@ class OpenAISpeech:
             streams = hasattr(self, "open_stream")
             yield SimpleNamespace(transcribe=transcribe, open_stream=open_stream if streams else None)
 
-    def _upload(self, audio: Audio, language: str) -> tuple[bytes, str]:
+    def _upload(self, wav: bytes, language: str) -> tuple[bytes, str]:
         """The body and its content type."""
         boundary, fields = os.urandom(16).hex(), self._fields | {"language": self.language_code(language)}
-        return _form(fields, audio.path.read_bytes(), boundary), f"multipart/form-data; boundary={boundary}"
+        return _form(fields, wav, boundary), f"multipart/form-data; boundary={boundary}"
 
     def _transcript(self, reply: Reply) -> Transcript:
         text = self._endpoint.output(reply.parse(_Reply).text)
         return Transcript(text, BackendNative(stages={"connect": reply.connect_s}))
+
+
+def _made_distinct(wav: bytes) -> bytes:
+    """The same audio in bytes that no cache has seen. Readers of WAV skip a JUNK chunk."""
+    noise = os.urandom(8)
+    chunks = (wav[8:], bytes(len(wav) % 2), b"JUNK", struct.pack("<I", len(noise)), noise)
+    return b"".join((b"RIFF", struct.pack("<I", sum(map(len, chunks))), *chunks))
 
 
 def _form(fields: Mapping[str, object], wav: bytes, boundary: str) -> bytes:

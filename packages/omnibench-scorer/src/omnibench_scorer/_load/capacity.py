@@ -24,6 +24,10 @@ from .._statistics import paired_score
 
 _WORSE_SCORE = 2.6
 """In standard errors. Over ten levels, outputs that only vary are called worse less than 5% of the time."""
+_REPLAY_SHARE, _LEAST_SAVING_S = 0.2, 0.01  # a batch that fills sooner may save some time too
+
+_Pairs = Sequence[tuple[ScoredSample, ScoredSample]]
+"""The samples that a level shares with the lightest: as they were there, and as they are here."""
 
 
 class LevelRun(Struct, frozen=True, kw_only=True):
@@ -51,12 +55,14 @@ def load_test(runs: Sequence[LevelRun], slo: Slo | None) -> LoadTest:
         _check_alike(runs[0], run, slo)
     shared = [_shared_samples(runs[0], run) for run in runs]
     worse = [run.folder for run, pairs in zip(runs, shared, strict=True) if _is_worse(pairs)]
-    levels = [_failed(level) if level.folder in worse else level for level in map(_level, runs, shared)]
+    replayed = [run.folder for run, pairs in zip(runs, shared, strict=True) if _is_replayed(pairs)]
+    levels = [_judged(level, worse, replayed) for level in map(_level, runs, shared)]
     below_failure = itertools.takewhile(lambda level: level.figures.verdict != "failed", levels)
     passed = [level.load for level in below_failure if level.figures.verdict == "passed"]
     capacity = passed[-1] if passed else None
     findings = [
-        Finding(code=code, message=text, sample_ids=[]) for code, text in _doubts(levels, capacity, worse)
+        Finding(code=code, message=text, sample_ids=[])
+        for code, text in _doubts(levels, capacity, worse, replayed)
     ]
     return LoadTest(
         schema_version=SCHEMA_VERSION, slo=slo, capacity=capacity, levels=levels, findings=findings
@@ -78,12 +84,12 @@ def _check_alike(first: LevelRun, other: LevelRun, slo: Slo | None) -> None:
         )
 
 
-def _shared_samples(lightest: LevelRun, run: LevelRun) -> list[tuple[ScoredSample, ScoredSample]]:
+def _shared_samples(lightest: LevelRun, run: LevelRun) -> _Pairs:
     finished = {} if run is lightest else {s.id: s for s in lightest.result.samples if s.text is not None}
     return [(finished[s.id], s) for s in run.result.samples if s.text is not None and s.id in finished]
 
 
-def _level(run: LevelRun, shared: Sequence[tuple[ScoredSample, ScoredSample]]) -> Level:
+def _level(run: LevelRun, shared: _Pairs) -> Level:
     result = run.result
     assert result.load
     return Level(
@@ -102,15 +108,26 @@ def _level(run: LevelRun, shared: Sequence[tuple[ScoredSample, ScoredSample]]) -
     )
 
 
-def _failed(level: Level) -> Level:
-    """For a level whose outputs got worse. Without limits there is no verdict to change."""
-    if level.figures.verdict in (None, "failed"):
-        return level
-    reason = "Its outputs have more errors than those of the lightest level, beyond chance."
-    return replace(level, figures=replace(level.figures, verdict="failed", reason=reason))
+def _judged(level: Level, worse: Sequence[str], replayed: Sequence[str]) -> Level:
+    """With what only the lightest level can show. Without limits there is no verdict to change."""
+    figures = level.figures
+    if level.folder in worse and figures.verdict not in (None, "failed"):
+        reason = "Its outputs have more errors than those of the lightest level, beyond chance."
+        figures = replace(figures, verdict="failed", reason=reason)
+    elif level.folder in replayed and figures.verdict == "passed":
+        figures = replace(figures, verdict="inconclusive", reason="Its clips may have come from a cache.")
+    return replace(level, figures=figures)
 
 
-def _is_worse(shared: Sequence[tuple[ScoredSample, ScoredSample]]) -> bool:
+def _is_replayed(shared: _Pairs) -> bool:
+    """More load cannot make the same clip much quicker, but a cache can. Text has its own checks."""
+    times = [(before.latency_s or 0, after.latency_s or 0) for before, after in shared if after.duration_s]
+    return 2 * sum(
+        after < min(_REPLAY_SHARE * before, before - _LEAST_SAVING_S) for before, after in times
+    ) > len(times)
+
+
+def _is_worse(shared: _Pairs) -> bool:
     added: list[float] = [
         (sample_errors(after) or 0) - (sample_errors(before) or 0) for before, after in shared
     ]
@@ -118,13 +135,19 @@ def _is_worse(shared: Sequence[tuple[ScoredSample, ScoredSample]]) -> bool:
 
 
 def _doubts(
-    levels: Sequence[Level], capacity: Load | None, worse: Sequence[str]
+    levels: Sequence[Level], capacity: Load | None, worse: Sequence[str], replayed: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
     if worse:
         yield (
             "worse_under_load",
             f"The outputs of {', '.join(worse[:20])} have more errors than those of {levels[0].folder}, beyond chance. "
             "Read the differences with `omnibench diff --common`.",
+        )
+    if replayed:
+        yield (
+            "cached_transcripts",
+            f"Most clips of {', '.join(replayed[:20])} took under a fifth as long as in {levels[0].folder}, although the "
+            "load was higher. Turn off the server's cache of transcripts, and run the test again.",
         )
     if capacity:
         above = [level.figures.verdict for level in levels if load_size(level.load) > load_size(capacity)]

@@ -9,7 +9,8 @@ from .._metrics.cache import may_be_cached
 from .._statistics import percentiles, ratio
 from .client import client_overload
 from .limits import meets
-from .steady import Growth, Request, Steady, queue_growth, steady_part
+from .queue import Trend, queue_trend
+from .steady import Request, Steady, steady_part
 
 ONE_MISS_IN = 100
 
@@ -24,13 +25,13 @@ def load_block(
     lag = percentiles([max(timing.start_s - timing.due_s, timing.lag_s) for _, timing in requests])
     in_flight = steady.in_flight(requests) if steady else None
     overload = client_overload(samples, load, lag, in_flight) if lag else None
-    growth = queue_growth(requests, load.rate) if unbroken and load.rate and requests else None
+    trend = queue_trend(requests, load.rate) if unbroken and load.rate and requests else None
     doubts = {
         "load_interrupted": not unbroken
         and "The run stopped before its end, and lost the calls that were in flight. So it has no rates, and its "
         "times may be too good. Run it again in one go.",
         "client_overloaded": overload and overload.message,
-        "queue_growing": growth and _growth_message(growth),
+        "queue_growing" if trend and trend.is_growth else "queue_undecided": trend and _trend_message(trend),
         "no_steady_part": unbroken
         and steady is None
         and "The run is too short to have a steady part, so it has no rates. Give it more requests: at least 20, "
@@ -41,7 +42,7 @@ def load_block(
     obstacles = [finding for finding in findings if not (is_excused and finding.code == "client_overloaded")]
     slack_s = overload.slack_s if overload else 0
     verdict, reason = _verdict(samples, total, steady, slo, obstacles, slack_s) if slo else (None, None)
-    if verdict == "inconclusive" and growth and growth.is_certain and obstacles[0].code == "queue_growing":
+    if verdict == "inconclusive" and obstacles and obstacles[0].code == "queue_growing":
         verdict = "failed"
     if verdict == "passed" and cut:
         verdict, reason = "inconclusive", f"The engine cut {cut:,} of {total:,} prompts short."
@@ -66,11 +67,16 @@ def _tokens(sample: ScoredSample) -> int | None:
     return sample.backend_native.generated_tokens if sample.backend_native else None
 
 
-def _growth_message(growth: Growth) -> str:
-    grew = f"The wait grew by {growth.seconds:.3g} s over half of the run"
-    if growth.is_certain:
-        return f"{grew}, so the server is not keeping up with this rate. A longer run would give worse times."
-    return f"{grew}, which a few long requests may explain. More requests would tell whether the server keeps up."
+def _trend_message(trend: Trend) -> str:
+    if trend.is_growth:
+        return (
+            f"The wait grew by {trend.seconds:.3g} s over half of the run, so the server is not keeping up with "
+            "this rate. A longer run would give worse times."
+        )
+    return (
+        f"The wait changed by {trend.seconds:+.3g} s over half of the run, which leaves open whether the server "
+        "keeps up with this rate. More requests would tell."
+    )
 
 
 def _verdict(

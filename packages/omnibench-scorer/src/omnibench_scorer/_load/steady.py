@@ -1,23 +1,15 @@
-"""The steady part of a run under load, and whether its queue was still growing."""
+"""The steady part of a run under load."""
 
 import bisect
-import itertools
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from omnibench_spec import Load, ScoredSample, Timing
 
-from .._metrics.cache import ttft_s
-from .._statistics import median, paired_score
-
 FULL_SHARE = 0.9
 """The share of the users that must be in flight for the load to count as reached."""
 _FEWEST_AT_A_RATE = 8
-_GROWTH_SHARE = 0.01
-_GROWTH_SCORE = 2.0
-_DOUBTFUL_DRIFTS = 0.4
-_QUICKEST = 4  # by chance, so many early requests beat every late one once in 16 times
 
 
 class Request(NamedTuple):
@@ -69,7 +61,7 @@ def _between_ramps_of_users(
 def _between_ramps_at_a_rate(requests: Sequence[Request], ends: list[float]) -> tuple[int, int] | None:
     """From when the first requests have had time to end, until the last one is due."""
     by_due = sorted((timing for _, timing in requests), key=lambda timing: timing.due_s)
-    ramp_s = _early_latency_s(by_due)
+    ramp_s = early_latency_s(by_due)
     first = bisect.bisect_left(ends, by_due[0].due_s + ramp_s)
     last = bisect.bisect_right(ends, by_due[-1].due_s) - 1
     return (
@@ -79,45 +71,7 @@ def _between_ramps_at_a_rate(requests: Sequence[Request], ends: list[float]) -> 
     )
 
 
-def _early_latency_s(by_due: Sequence[Timing]) -> float:
-    return median([timing.end_s - timing.due_s for timing in by_due[: max(len(by_due) // 10, 1)]]) or 0
-
-
-class Growth(NamedTuple):
-    seconds: float
-    is_certain: bool
-
-
-def queue_growth(requests: Sequence[Request], rate: float) -> Growth | None:
-    """By how much the wait grew over half of a run at a rate. None unless it may have grown beyond chance.
-
-    The schedule's second half repeats its first. So each request of the last quarter is set against the one
-    that met the same traffic half a run before, and a server that keeps up gives both the same wait.
-
-    Requests differ in length, though, and a few long ones delay all that follow. So the growth is also held
-    to the drift of a random walk, whose steps are the changes from one pair to the next.
-    """
-    by_due = sorted(requests, key=lambda request: request.timing.due_s)
-    half = (len(by_due) + 1) // 2
-    pairs = list(zip(by_due, by_due[half:], strict=False))[half // 2 :]
-    # A latency includes the request's own length, which delays the others less when many are served at once.
-    at_once = max(rate * _early_latency_s([timing for _, timing in by_due]), 1)
-    found = []
-    for figure, sharing in ((ttft_s, 1.0), (lambda sample: sample.latency_s, at_once)):
-        times = [(figure(early.sample), figure(late.sample)) for early, late in pairs]
-        known = [(early, late) for early, late in times if early is not None and late is not None]
-        growths = [late - early for early, late in known]
-        if not growths:
-            continue
-        growth_s, span_s = median(growths) or 0, pairs[0][1].timing.due_s - pairs[0][0].timing.due_s
-        score = paired_score(growths, [None] * len(growths)) or 0
-        drift_s = math.sqrt(math.fsum((b - a) ** 2 for a, b in itertools.pairwise(growths)) / sharing)
-        has_drifted = growth_s > _DOUBTFUL_DRIFTS * drift_s and score > _GROWTH_SCORE
-        if growth_s > _GROWTH_SHARE * span_s and (has_drifted or _none_is_quick(known)):
-            found.append(Growth(growth_s, is_certain=has_drifted and growth_s > drift_s))
-    return max(found, key=lambda growth: growth.is_certain, default=None)
-
-
-def _none_is_quick(pairs: Sequence[tuple[float, float]]) -> bool:
-    """Whether even the quickest late request waited. That shows a standing queue where uneven lengths hide the rest."""
-    return min(late for _, late in pairs) > sorted(early for early, _ in pairs)[:_QUICKEST][-1]
+def early_latency_s(by_due: Sequence[Timing], share: float = 0.5) -> float:
+    """The latency that this `share` of the first tenth of the requests stayed under."""
+    latencies = sorted(timing.end_s - timing.due_s for timing in by_due[: max(len(by_due) // 10, 1)])
+    return latencies[int(share * len(latencies))]
