@@ -1,6 +1,6 @@
 """Counting the word and character edits between a reference and an output."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from rapidfuzz.distance import Levenshtein
@@ -9,6 +9,7 @@ from omnibench_spec import ConsensusReference, Edits, InputError, References, Tr
 
 from .._normalizers import Normalizer, make_normalizer
 from .._statistics import ratio
+from .batches import Batch, batches
 
 Operations: TypeAlias = list[tuple[str, int, int]]
 """An alignment's errors: `replace`, `delete` or `insert`, and the place on each side."""
@@ -29,47 +30,49 @@ def word_edits(edits: Edits) -> int:
 
 
 def count_edits(
-    references: Iterable[str],
-    outputs: Iterable[str | None],
+    references: Sequence[str],
+    outputs: Sequence[str | None],
     normalizer: Normalizer,
     on_words: OnWords | None = None,
     on_errors: OnErrors | None = None,
+    on_batch: Callable[[Batch], None] | None = None,
 ) -> list[Edits]:
     """The edits of each pair. An output of None counts as wholly deleted.
 
     This loop is where bulk scoring spends its time, hence the local names and the shortcuts.
     """
-    words, characters, align = normalizer.words, normalizer.characters, normalizer.align
-    distance = Levenshtein.distance
+    characters, align, distance = normalizer.characters, normalizer.align, Levenshtein.distance
     counted: list[Edits] = []
-    for reference, output in zip(references, outputs, strict=True):
-        expected = words(reference)
-        spelled, total = characters(expected), len(expected)
-        found = as_spaced = expected if output == reference else words(output or "")
-        errors = substitutions = surplus = character_edits = 0
-        if found != expected:
-            found, alignment = align(expected, found)
-            operations: Operations = alignment.as_list()  # type: ignore[assignment]  # the stub has five fields
-            errors, surplus = len(operations), len(found) - total
-            for operation in operations:
-                if operation[0] == "replace":
-                    substitutions += 1
-            character_edits = distance(spelled, characters(found), score_hint=4 * errors)
-        insertions = (errors - substitutions + surplus) // 2
-        edits = Edits(
-            rate=errors / total if total else None,
-            words=total,
-            substitutions=substitutions,
-            deletions=insertions - surplus,
-            insertions=insertions,
-            characters=len(spelled),
-            character_edits=character_edits,
-        )
-        counted.append(edits)
-        if on_words:
-            on_words(expected, as_spaced, found)
-        if errors and on_errors and output is not None:
-            on_errors(edits, expected, found, operations)
+    for batch in batches(references, outputs):
+        sides = batch.sides(normalizer.words_of_each(batch))
+        for expected, as_spaced, output in zip(*sides, outputs[batch.span], strict=True):
+            found, spelled, total = as_spaced, characters(expected), len(expected)
+            errors = substitutions = surplus = character_edits = 0
+            if found != expected:
+                found, alignment = align(expected, found)
+                operations: Operations = alignment.as_list()  # type: ignore[assignment]  # the stub has five fields
+                errors, surplus = len(operations), len(found) - total
+                for operation in operations:
+                    if operation[0] == "replace":
+                        substitutions += 1
+                character_edits = distance(spelled, characters(found), score_hint=4 * errors)
+            insertions = (errors - substitutions + surplus) // 2
+            edits = Edits(
+                rate=errors / total if total else None,
+                words=total,
+                substitutions=substitutions,
+                deletions=insertions - surplus,
+                insertions=insertions,
+                characters=len(spelled),
+                character_edits=character_edits,
+            )
+            counted.append(edits)
+            if on_words:
+                on_words(expected, as_spaced, found)
+            if errors and on_errors and output is not None:
+                on_errors(edits, expected, found, operations)
+        if on_batch:
+            on_batch(batch)
     return counted
 
 

@@ -8,6 +8,7 @@ from ._plain import exact_words
 from ._respacing import word_editops
 from ._table import NORMALIZERS, make_normalizer
 from ._tags import drop_tags
+from ._tokenized import Tokenized
 from ._unicode import is_invisible, is_unspaced
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Memo",
     "Normalizer",
     "Occurrence",
+    "Tokenized",
     "drop_tags",
     "exact_words",
     "is_invisible",

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from ._english import is_number_word
+from ._english import EnglishNormalizer, is_number_word
 from ._equivalents import merge_groups
 from ._joins import JoinRule, digits_as_written
 from ._languages import primary_language
 from ._memo import Memo
 from ._phrases import PhraseFinder
 from ._respacing import Respacer
+from ._tokenized import Tokenized
 
 
 class TextRules(Protocol):
@@ -40,7 +41,7 @@ class Normalizer:
         self, rules_for: Callable[[str], TextRules], language: str, equivalents: Sequence[Sequence[str]] = ()
     ) -> None:
         rules = rules_for(language)
-        self.language = language
+        self.language, self._rules = language, rules
         self._others = Memo(lambda other: Normalizer(rules_for, other, equivalents))
         self.id, self.words, self.characters = rules.id, rules.words, rules.characters
         self.equivalents = merge_groups(equivalents, rules.words)
@@ -56,6 +57,12 @@ class Normalizer:
     def in_language(self, language: str | None) -> "Normalizer":
         """The same normalizer for a sample's own language, if it has one."""
         return self._others[language] if language else self
+
+    def words_of_each(self, texts: Tokenized) -> list[list[str]]:
+        """`words` for each of the texts."""
+        if isinstance(self._rules, EnglishNormalizer):
+            return list(map(self._rules.words_of_tokens, texts.untagged, texts.tokens))
+        return list(map(self.words, texts.texts))
 
     def is_number(self, word: str) -> bool:
         """Whether a normalized word is a number. Outside English, only `standard` knows number words."""

@@ -16,8 +16,8 @@ from .._metrics.terms import TermTally, TermTotals, pooled_terms
 from .._metrics.writing import (
     Style,
     WritingCounts,
+    WritingTally,
     casing_block,
-    count_writing,
     per_sample,
     punctuation_block,
     spread,
@@ -162,7 +162,10 @@ def _mark_part(
     if known_terms:
         tally = TermTally(texts, outputs, references.terms, references.vocabulary, known_terms, normalizer)
     blame = Blame(normalizer.is_number, tally.places_if_wrong if tally else None)
-    edits = count_edits(texts, outputs, normalizer, tally.add if tally else None, blame.add)
+    writing = WritingTally(normalizer.language, style) if any(style) else None
+    edits = count_edits(
+        texts, outputs, normalizer, tally.add if tally else None, blame.add, writing.add if writing else None
+    )
     for place, count in left_out.items():
         words = edits[place].words + count
         edits[place] = replace(edits[place], words=words, rate=ratio(word_edits(edits[place]), words))
@@ -171,7 +174,7 @@ def _mark_part(
         term_counts=tally.per_sample if tally else [None] * len(edits),
         terms=tally.totals() if tally else TermTotals(),
         blamed=Blamed(blame.numbers, blame.terms),
-        writing=count_writing(texts, outputs, normalizer.language, style),
+        writing=writing.counts if writing else WritingCounts(),
     )
 
 

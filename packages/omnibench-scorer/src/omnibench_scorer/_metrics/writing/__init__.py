@@ -1,11 +1,12 @@
 """Punctuation and casing: how the words are written, as WER is about which they are."""
 
-from .counts import WritingCounts, casing_block, count_writing, per_sample, punctuation_block
+from .counts import WritingCounts, WritingTally, casing_block, count_writing, per_sample, punctuation_block
 from .style import Style, spread, style_of
 
 __all__ = [
     "Style",
     "WritingCounts",
+    "WritingTally",
     "casing_block",
     "count_writing",
     "per_sample",

@@ -2,11 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein, MatchingBlock
 
-from ..._normalizers import Memo, drop_tags, is_unspaced
+from ..._normalizers import Memo, Tokenized, is_unspaced
 from .tokens import MARKS, MAYBE_PERIOD, splitter_for, without_false_marks
 
 # A text is coded with three characters for each word or mark, so that a slice gives each view of it:
@@ -37,11 +36,11 @@ class Coder:
         self._folded: dict[str, str] = {}
         self._written: dict[tuple[object, ...], str] = {}
 
-    def code(self, texts: Sequence[str]) -> list[str]:
-        texts = list(map(drop_tags, texts))
-        if without_false_marks(together := " ".join(texts)) != together:
-            texts = list(map(without_false_marks, texts))
-        return list(map("".join, map(map, itertools.repeat(self._token), map(str.split, texts))))
+    def code(self, texts: Tokenized) -> list[str]:
+        tokens = texts.tokens
+        if without_false_marks(together := " ".join(texts.untagged)) != together:
+            tokens = [without_false_marks(text).split() for text in texts.untagged]
+        return list(map("".join, map(map, itertools.repeat(self._token), tokens)))
 
     def forget_if_full(self) -> None:
         if len(self._written) > _MOST_WORDS:

@@ -7,7 +7,6 @@ when case counts is the right words that are in the wrong case.
 
 import functools
 import itertools
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import add, sub
 
@@ -18,10 +17,9 @@ from rapidfuzz.distance import LCSseq
 from omnibench_spec import ErrorCounts, ErrorRate, Punctuation
 
 from ..._statistics import ratio
+from ..batches import Batch, batches
 from .codes import ANY_MARK, GAP, WIDTH, Coder, in_stretches, is_long, settle_periods
 from .style import Style
-
-_BATCH_CHARACTERS = 10_000
 
 
 class WritingCounts(Struct, kw_only=True):
@@ -48,32 +46,31 @@ class WritingCounts(Struct, kw_only=True):
         return replace(self, **columns)
 
 
-def count_writing(
-    references: Sequence[str], outputs: Sequence[str | None], language: str, style: Style
-) -> WritingCounts:
-    """The counts of each pair. An output of None has lost every mark."""
-    counts = WritingCounts()
-    if not any(style):
-        return counts
-    coder, texts = Coder(language), [output or "" for output in outputs]
-    for batch in _batches(references, texts):
-        coder.forget_if_full()
-        ours, theirs = coder.code(references[batch]), coder.code(texts[batch])
+class WritingTally:
+    """Counts one batch of pairs after another, for the figures that the references' `style` allows."""
+
+    def __init__(self, language: str, style: Style) -> None:
+        self._coder, self._style = Coder(language), style
+        self.counts = WritingCounts()
+
+    def add(self, batch: Batch) -> None:
+        self._coder.forget_if_full()
+        ours, theirs = batch.sides(self._coder.code(batch))
         if not is_long(max(ours, key=len)):
-            counts.extend(_count(ours, theirs, style))
+            self.counts.extend(_count(ours, theirs, self._style))
         else:
             for pair in zip(ours, theirs, strict=True):
-                counts.extend(_count(*in_stretches(*pair), style).as_one_pair())
-    return counts
+                self.counts.extend(_count(*in_stretches(*pair), self._style).as_one_pair())
 
 
-def _batches(references: Sequence[str], outputs: Sequence[str]) -> Iterator[slice]:
-    ends = list(itertools.accumulate(map(add, map(len, references), map(len, outputs))))
-    start = 0
-    while start < len(ends):
-        stop = bisect_right(ends, ends[start] + _BATCH_CHARACTERS)
-        yield slice(start, stop)
-        start = stop
+def count_writing(
+    references: Sequence[str], outputs: Sequence[str], language: str, style: Style
+) -> WritingCounts:
+    """The counts of pairs whose words are not counted too."""
+    tally = WritingTally(language, style)
+    for batch in batches(references, outputs):
+        tally.add(batch)
+    return tally.counts
 
 
 def _count(ours: list[str], theirs: list[str], style: Style) -> WritingCounts:

@@ -43,11 +43,15 @@ class EnglishNormalizer:
 
     def words(self, text: str) -> list[str]:
         text = drop_tags(text)
+        return self.words_of_tokens(text, text.split())
+
+    def words_of_tokens(self, text: str, tokens: list[str]) -> list[str]:
+        """The words of a text without tags, which is already split into `tokens`."""
         if "’" in text:
             text = text.replace("’", "'")
+            tokens = text.split()
         if "'" in text and (" '" in text or " n't" in text):
-            text = re.sub(_DETACHED_ENDING, "", text)
-        tokens = text.split()
+            tokens = re.sub(_DETACHED_ENDING, "", text).split()
         words = [*map(self._plain_word, tokens), ""]  # the last stops the search for a stretch
         done, last = 0, len(tokens)
         lost = 0  # how far `words` is behind `tokens`, as each stretch is replaced by its reading
