@@ -23,7 +23,7 @@ def vtt(*texts):
 def read(tmp_path):
     def one_recording(text, name="a.srt"):
         (tmp_path / name).write_bytes(text.encode())
-        (pair,) = read_reference_side(tmp_path / name)
+        (pair,) = read_reference_side(tmp_path / name).rows()
         return pair
 
     return one_recording
@@ -125,7 +125,7 @@ def test_any_cues_give_their_words_however_they_were_saved(tmp_path_factory, cue
     texts = ["\n".join([f"w{place}", *lines]) for place, lines in enumerate(cues)]
     path = tmp_path_factory.getbasetemp() / "cues.txt"
     path.write_bytes(write(*texts).replace("\n", newline).encode(encoding))
-    assert read_reference_side(path)[0].ref.split() == " ".join(texts).split()
+    assert read_reference_side(path).ref[0].split() == " ".join(texts).split()
 
 
 @pytest.mark.parametrize(

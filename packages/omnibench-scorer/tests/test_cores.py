@@ -29,7 +29,7 @@ def printed(code):
 def test_workers_take_large_work_but_not_small_work_and_only_on_request():
     code = """
         def processes(sizes):
-            return len(set(in_shares(lambda share: os.getpid(), sizes, int)))
+            return len(set(in_shares(lambda share: time.sleep(0.2) or os.getpid(), len(sizes), sizes, int)))
         print(processes(large), processes([10] * 6), processes([]))
         three.__exit__(None, None, None)
         print(processes(large))
@@ -37,15 +37,15 @@ def test_workers_take_large_work_but_not_small_work_and_only_on_request():
     assert printed(code).split() == ["3", "1", "1", "1"]
 
 
-def test_a_worker_of_the_callers_own_pool_does_all_its_work():
+def test_a_worker_of_the_callers_own_pool_can_share_its_work():
     code = """
         import multiprocessing
         def job():
-            return in_shares(lambda share: list(range(6))[share], large, list[int])
+            return in_shares(lambda share: list(range(6))[share], 6, large, list[int])
         with multiprocessing.get_context("fork").Pool(1) as pool:
             print(pool.apply(job))
     """
-    assert printed(code) == "[[0, 1, 2, 3, 4, 5]]"
+    assert printed(code) == "[[0], [1], [2], [3], [4], [5]]"
 
 
 @pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), 9)", "1 / 0"])
@@ -54,10 +54,26 @@ def test_the_share_of_a_worker_that_fails_is_done_by_the_caller(mishap):
         def work(share):
             if os.getpid() != parent:
                 {mishap}
+            time.sleep(0.05)
             return list(range(6))[share]
-        print(in_shares(work, large, list[int]))
+        print(in_shares(work, 6, large, list[int]))
     """
-    assert printed(code) == "[[0, 1], [2, 3], [4, 5]]"
+    assert printed(code) == "[[0], [1], [2], [3], [4], [5]]"
+
+
+def test_the_first_error_is_raised_whichever_process_meets_one_first():
+    code = """
+        from omnibench_spec import InputError
+        def work(share):
+            time.sleep(0.3 if share.start == 1 else 0.05)
+            if share.start:
+                raise InputError(str(share.start))
+        try:
+            in_shares(work, 6, large, None)
+        except InputError as error:
+            print(error)
+    """
+    assert printed(code) == "1"
 
 
 def test_an_interrupt_leaves_no_worker():
@@ -67,7 +83,7 @@ def test_an_interrupt_leaves_no_worker():
                 raise KeyboardInterrupt
             time.sleep(600)
         try:
-            in_shares(work, large, int)
+            in_shares(work, 6, large, int)
         except KeyboardInterrupt:
             try:
                 os.wait()

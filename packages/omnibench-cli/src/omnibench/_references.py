@@ -81,7 +81,7 @@ class GivenReferences:
                     id_column=id_column,
                     layout=layout,
                     encoding=encoding,
-                ).pairs
+                ).columns
             else:
                 pairs = read_reference_side(
                     path, ref_column=ref_column, id_column=id_column, layout=layout, encoding=encoding
@@ -94,7 +94,7 @@ class GivenReferences:
             raise InputError("--hyp needs one --dataset, with the file of references.")
         if paths is None:
             rows = pairs_in_memory(dataset, ref_column=ref_column, hyp_column=hyp_column, id_column=id_column)
-            self.sources = [Source(name="The data", references=reference_set(rows.pairs))]
+            self.sources = [Source(name="The data", references=reference_set(rows.columns))]
         else:
             self.sources = [read(path) for path in paths]
 

@@ -75,7 +75,7 @@ def wer(
         observer(Notice(message=read.unused))
     with scorer.in_processes(workers):
         result = scorer.score_pairs(
-            read.pairs,
+            read.columns,
             language=language,
             normalizer=normalizer,
             **word_lists,
@@ -85,7 +85,7 @@ def wer(
     return _finished(
         result,
         out,
-        lambda: Source(name="The data", references=scorer.reference_set(read.pairs, **word_lists)),
+        lambda: Source(name="The data", references=scorer.reference_set(read.columns, **word_lists)),
     )
 
 

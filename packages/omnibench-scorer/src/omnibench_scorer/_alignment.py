@@ -62,7 +62,7 @@ def align(
     reference: str, hypothesis: str, *, language: str, normalizer: str = "standard"
 ) -> list[AlignedWord]:
     """The alignment of two texts' normalized words: the one that the scorer counts."""
-    rules = normalizer_for(normalizer, language, chars=len(reference) + len(hypothesis))
+    rules = normalizer_for(normalizer, language, texts=(reference, hypothesis))
     return _aligned(_compared_words(rules, reference, hypothesis))
 
 
@@ -123,7 +123,7 @@ def confusions(
         return _count_confusions(finished[share], scored_with)
 
     counts, said = Counter[tuple[str, str]](), Counter[str]()
-    for edits, words in in_shares(count_share, (len(s.text or "") for s in finished), _Tally):
+    for edits, words in in_shares(count_share, len(finished), (len(s.text or "") for s in finished), _Tally):
         counts.update(edits)
         said.update(words)
 

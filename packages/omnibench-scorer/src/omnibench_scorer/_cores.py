@@ -7,12 +7,15 @@ fork, as on Windows, the caller does all the work.
 import gc
 import itertools
 import os
+import signal
 import sys
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from typing import BinaryIO, TypeVar
+from functools import partial
+from io import BufferedWriter, FileIO
+from types import GenericAlias
+from typing import TypeVar
 
 from msgspec import DecodeError, msgpack
 
@@ -23,6 +26,7 @@ _T = TypeVar("_T")
 LEAST_SHARE = 100_000
 """The characters of text that make a worker worth its start."""
 ALL_CORES = -1
+_SHARES_EACH = 32
 
 _workers = ContextVar("workers", default=1)
 
@@ -42,58 +46,73 @@ def in_processes(workers: int) -> Iterator[None]:
         _workers.reset(token)
 
 
-def in_shares(work: Callable[[slice], _T], sizes: Iterable[int], kind: type[_T]) -> list[_T]:
-    """What `work` returns, of the type `kind`, for each of some slices that cover the items in order.
+def in_shares(work: Callable[[slice], _T], count: int, sizes: Iterable[int], kind: type[_T]) -> list[_T]:
+    """What `work` returns, of the type `kind`, for each of some slices that cover `count` items in order.
 
-    `sizes` are the items' lengths in characters. A share whose worker fails is done here, so any error is
-    raised as if there were no workers.
+    `sizes` are the items' lengths in characters. Each process takes the next share when it is free, so `work` should
+    keep its caches from one share to the next. A share that fails, or whose worker does, is done here at the end, so
+    an error is raised as if there were no workers.
     """
-    if _workers.get() == 1:
-        return [work(slice(0, None))]
-    own, *others = _slices(list(itertools.accumulate(sizes, initial=0)))
+    processes = min(count, _processes_for(sizes))
+    if processes <= 1:
+        return [work(slice(0, count))]
+    parts = min(count, _SHARES_EACH * processes, 256)  # a share's number is one byte
+    shares = list(itertools.starmap(slice, itertools.pairwise(count * n // parts for n in range(parts + 1))))
     with ExitStack() as stack:
-        replies = [_start(work, share, stack) for share in others]
-        done = [work(own)]
-        for share, reply in zip(others, replies, strict=True):
-            try:
-                done.append(msgpack.decode(reply.read(), type=kind))
-            except DecodeError:
-                done.append(work(share))
-        return done
+        queue, filling = _pipe(stack)
+        with filling:
+            filling.write(bytes(range(parts)))
+
+        def take_shares() -> dict[int, _T]:
+            done = {}
+            with suppress(InputError):
+                for (turn,) in iter(partial(queue.read, 1), b""):
+                    done[turn] = work(shares[turn])
+            queue.readall()  # after an error, the later shares are not needed
+            return done
+
+        replies = [_start(take_shares, stack) for _ in range(processes - 1)]
+        done = take_shares()
+        for reply in replies:
+            with suppress(DecodeError):
+                done |= msgpack.decode(reply.read(), type=GenericAlias(dict, (int, kind)))
+    return [done[turn] if turn in done else work(share) for turn, share in enumerate(shares)]
 
 
-def _slices(starts: list[int]) -> list[slice]:
-    total = starts[-1]
-    count = min(total // LEAST_SHARE, _most_shares()) if total >= 2 * LEAST_SHARE else 1
-    cuts = {bisect_left(starts, total * share // count) for share in range(count)}
-    return list(itertools.starmap(slice, itertools.pairwise([*sorted(cuts), len(starts)])))
+def _processes_for(sizes: Iterable[int]) -> int:
+    most = _workers.get() if hasattr(os, "fork") else 1
+    if most == ALL_CORES:
+        most = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    total = 0
+    for total in itertools.accumulate(sizes if most > 1 else ()):
+        if total >= most * LEAST_SHARE:
+            return most
+    return total // LEAST_SHARE
 
 
-def _most_shares() -> int:
-    from multiprocessing import current_process
-
-    if not hasattr(os, "fork") or current_process().daemon:  # a pool's worker may have no children
-        return 1
-    if _workers.get() != ALL_CORES:
-        return _workers.get()
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _start(work: Callable[[slice], object], share: slice, stack: ExitStack) -> BinaryIO:
-    """The reply of a new worker, which is empty or cut short if it failed. `stack` ends the worker."""
-    from multiprocessing import get_context
-
-    def serve() -> None:
-        gc.freeze()  # the caller's garbage, with its finalizers, is the caller's to collect
-        reply.close()
-        with suppress(BaseException), pipe:
-            pipe.write(msgpack.encode(work(share)))
-
+def _pipe(stack: ExitStack) -> tuple[FileIO, FileIO]:
     reading, writing = os.pipe()
-    reply = stack.enter_context(os.fdopen(reading, "rb"))
-    with os.fdopen(writing, "wb") as pipe, suppress(OSError):
-        worker = get_context("fork").Process(target=serve)
-        worker.start()
-        stack.callback(worker.join)
-        stack.callback(worker.kill)
+    return stack.enter_context(FileIO(reading)), stack.enter_context(FileIO(writing, "w"))
+
+
+def _start(work: Callable[[], object], stack: ExitStack) -> FileIO:
+    """The reply of a new worker, which is empty or cut short if it failed. `stack` ends the worker."""
+    reply, pipe = _pipe(stack)
+    with pipe, suppress(OSError):
+        if worker := os.fork():
+            stack.callback(_end, worker)
+        else:
+            try:
+                gc.freeze()  # the caller's garbage, with its finalizers, is the caller's to collect
+                reply.close()
+                with BufferedWriter(pipe) as buffered:
+                    buffered.write(msgpack.encode(work()))
+            finally:
+                os._exit(0)  # none of the caller's code may run in the worker
     return reply
+
+
+def _end(worker: int) -> None:
+    with suppress(ProcessLookupError, ChildProcessError):  # a program may have its children reaped for it
+        os.kill(worker, signal.SIGKILL)
+        os.waitpid(worker, 0)

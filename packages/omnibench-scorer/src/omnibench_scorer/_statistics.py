@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import mul
 
 from omnibench_spec import Percentiles
 
@@ -65,7 +66,7 @@ def student_t(freedom: int, tail: float = 0.025) -> float:
 def half_width(residuals: Sequence[float]) -> float:
     """Half the interval of an estimate whose error is the sum of two or more independent `residuals`."""
     count = len(residuals)
-    return student_t(count - 1) * math.sqrt(math.fsum([r * r for r in residuals]) * count / (count - 1))
+    return student_t(count - 1) * math.sqrt(math.fsum(map(mul, residuals, residuals)) * count / (count - 1))
 
 
 def _residuals(counts: Sequence[int], totals: Sequence[int], speakers: Sequence[str | None]) -> list[float]:
@@ -112,7 +113,8 @@ def rate_interval(
 
 def _skew_allowance(residuals: Sequence[float]) -> float:
     """Johnson's correction for a long upper tail: most samples have few errors, and a few have many."""
-    squares, cubes = math.fsum([r * r for r in residuals]), math.fsum([r * r * r for r in residuals])
+    squared = list(map(mul, residuals, residuals))
+    squares, cubes = math.fsum(squared), math.fsum(map(mul, squared, residuals))
     return max(0.0, (2 * Z**2 + 1) / 6 * cubes / squares) if squares else 0.0
 
 

@@ -119,7 +119,7 @@ from ._identity import canonical_json, dataset_id, identity_sha256, rows_sha256
 from ._label import checked_label
 from ._locking import FileLock, is_locked
 from ._markup import Choice, Stretch, first_reading, has_markup, parse_markup
-from ._pair import Pair, Segment
+from ._pair import Pair, PairColumns, Segment
 from ._prompts import LOAD_TASK, check_prompt, prompt_input, prompt_text
 from ._results import (
     COMPARISON_FILE,
@@ -211,6 +211,7 @@ __all__ = [
     "OutputSegment",
     "Outputs",
     "Pair",
+    "PairColumns",
     "ParityReport",
     "PathOrBytes",
     "Percentiles",

@@ -1,9 +1,11 @@
 """Transcripts that a user already has, on their way from a reader to the scorer."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 
 class Segment(Struct, frozen=True, kw_only=True, gc=False):
@@ -34,3 +36,36 @@ class Pair(Struct, frozen=True, kw_only=True, gc=False):
     markup: Literal["nist"] | None = None
     ref_segments: Sequence[Segment] = ()
     hyp_segments: Sequence[Segment] = ()
+
+
+class PairColumns(Struct, frozen=True, kw_only=True):
+    """Many pairs, with a column for each field of `Pair`. One that is empty stands for that field's default.
+
+    A table is read in this form and scored in it, so no `Pair` has to be made on the way.
+    """
+
+    id: Sequence[str]
+    ref: Sequence[str]
+    hyp: Sequence[str | None]
+    terms: Sequence[Sequence[str]] = ()
+    speaker: Sequence[str | None] = ()
+    duration_s: Sequence[float | None] = ()
+    latency_s: Sequence[float | None] = ()
+    language: Sequence[str | None] = ()
+    tags: Sequence[Mapping[str, str] | None] = ()
+    markup: Sequence[Literal["nist"] | None] = ()
+    ref_segments: Sequence[Sequence[Segment]] = ()
+    hyp_segments: Sequence[Sequence[Segment]] = ()
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair]) -> "PairColumns":
+        columns: dict[str, Any] = {name: list(map(attrgetter(name), pairs)) for name in cls.__struct_fields__}
+        return cls(**columns)
+
+    def filled(self) -> dict[str, Sequence[Any]]:
+        """The columns that are not empty, by name."""
+        return {name: column for name, column in asdict(self).items() if column}
+
+    def rows(self) -> list[Pair]:
+        columns = self.filled()
+        return [Pair(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]

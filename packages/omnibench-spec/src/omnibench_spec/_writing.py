@@ -41,9 +41,9 @@ def document_chunks(document: Document) -> Iterator[bytes]:
         yield b'%s\n  "%s": ' % (separator, field.encode())
         value, separator = getattr(document, field), b","
         if field in _ONE_A_LINE and value:
-            for start in range(0, len(value), 1024):
+            for start in range(0, len(value), 256):
                 yield b",\n    " if start else b"[\n    "
-                yield b",\n    ".join(map(_ENCODER.encode, value[start : start + 1024]))
+                yield _ENCODER.encode_lines(value[start : start + 256])[:-1].replace(b"\n", b",\n    ")
             yield b"\n  ]"
         else:
             yield msgspec.json.format(_ENCODER.encode(value), indent=2).replace(b"\n", b"\n  ")

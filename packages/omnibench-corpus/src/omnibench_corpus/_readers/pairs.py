@@ -1,15 +1,15 @@
 """References and one system's outputs, from one table of pairs or from two files or folders."""
 
 import os
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from omnibench_spec import InputError, Pair
+from omnibench_spec import InputError, Pair, PairColumns
 
 from .columns import (
     AUDIO,
@@ -44,21 +44,23 @@ _DETAILS = {
     "duration": DURATION,
     "latency": Column(kind="seconds", names=("time", "latency_s", "latency")),
 }
-# Fields of a pair that few inputs have. Each has a column of the same name.
-_RARE_FIELDS = ("language", "tags", "markup", "ref_segments", "hyp_segments")
 
 _ColumnValues = dict[str, list[Any]]
 
 
-class Transcripts(Struct, frozen=True, kw_only=True):
+class Transcripts(Struct, frozen=True, kw_only=True, dict=True):
     """One system's outputs beside their references, in the references' order.
 
     `unused` is a line that names the files and columns that were not used, if there are any.
     """
 
     system: str
-    pairs: list[Pair]
+    columns: PairColumns
     unused: str | None = None
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return self.columns.rows()
 
 
 def read_pairs(
@@ -100,7 +102,7 @@ def read_pairs(
         columns = read_two_sides(sides, layout, encoding, unused, hyp_is_named=hyp_column is not None)
     system = hyp_column or Path(hyp_path or path).absolute().stem
     return Transcripts(
-        system=system.encode(errors="replace").decode(), pairs=_pairs(columns, by), unused=unused.line()
+        system=system.encode(errors="replace").decode(), columns=_pairs(columns, by), unused=unused.line()
     )
 
 
@@ -114,11 +116,11 @@ def pairs_in_memory(
 ) -> Transcripts:
     """As `read_pairs`, for a pandas or polars frame, or for rows that are dicts or `(reference, hypothesis)`."""
     if isinstance(data, list | tuple) and data and all(isinstance(row, Pair) for row in data) and not by:
-        return Transcripts(system="hyp", pairs=list(data))
+        return Transcripts(system="hyp", columns=PairColumns.of(data))
     by, unused = tag_names(by), Unused()
     table = table_in_memory(data, _pair_columns(ref_column, hyp_column, id_column, by))
     pairs = _pairs(_one_table(table, unused), by)
-    return Transcripts(system=table.names["hyp"], pairs=pairs, unused=unused.line())
+    return Transcripts(system=table.names["hyp"], columns=pairs, unused=unused.line())
 
 
 def read_reference_side(
@@ -128,7 +130,7 @@ def read_reference_side(
     id_column: str | None = None,
     layout: str | None = None,
     encoding: Encoding = "utf-8",
-) -> list[Pair]:
+) -> PairColumns:
     """The references alone, from a table of pairs or from the first of two sides. Each `hyp` is None."""
     from .sides import read_references_alone
 
@@ -156,29 +158,16 @@ def _one_table(table: Table, unused: Unused) -> _ColumnValues:
     return table.columns
 
 
-def _pairs(columns: _ColumnValues, by: Sequence[str]) -> list[Pair]:
-    absent: dict[str, Any] = {"terms": (), "speaker": None, "duration": None, "latency": None}
+def _pairs(columns: _ColumnValues, by: Sequence[str]) -> PairColumns:
     if columns.get("speaker"):
         columns["speaker"] = list(speaker_names(columns["speaker"]))
     if by:
         columns["tags"] = row_tags(columns, by)
-    details: list[Iterable[Any]] = [columns.get(key) or repeat(value) for key, value in absent.items()]
-    # No clip lasts no time and no system takes none: a 0 stands for unmeasured.
-    pairs = [
-        Pair(
-            id=id,
-            ref=ref,
-            hyp=hyp,
-            terms=terms,
-            speaker=who,
-            duration_s=length or None,
-            latency_s=took or None,
-        )
-        for id, ref, hyp, terms, who, length, took in zip(
-            columns["id"], columns["ref"], columns["hyp"], *details, strict=False
-        )
+    for key in ("duration", "latency"):  # no clip lasts no time and no system takes none: 0 means unmeasured
+        columns[f"{key}_s"] = [seconds or None for seconds in columns.get(key, ())]
+    used = [
+        key for key in PairColumns.__struct_fields__ if key in ("ref", "hyp") or any(columns.get(key, ()))
     ]
-    for key in _RARE_FIELDS:
-        if any(columns.get(key, ())):
-            pairs = [replace(pair, **{key: value}) for pair, value in zip(pairs, columns[key], strict=False)]
-    return pairs
+    return PairColumns(
+        **{key: columns[key][: len(columns["id"])] for key in used}
+    )  # blank last lines get no id

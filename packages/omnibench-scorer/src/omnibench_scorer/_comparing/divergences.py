@@ -11,7 +11,7 @@ from omnibench_spec import Divergence, Outputs, Result, ScoredSample
 from .._cores import in_shares
 from .._metrics.answers import is_past_context
 from .._metrics.speakers import speaker_counts
-from .._normalizers import exact_words
+from .._normalizers import Normalizer, exact_words
 from .._scoring.result import normalizer_of
 from .._statistics import ratio
 from .explaining import sample_errors
@@ -44,7 +44,8 @@ def compare_outputs(baseline: Result, candidate: Result) -> tuple[Outputs, list[
         0 if before.text == after.text else len(before.text or "")
         for before, after in zip(baseline.samples, candidate.samples, strict=True)
     )
-    shares = in_shares(partial(_compare_share, baseline, candidate, judged), sizes, _Share)
+    work = partial(_compare_share, baseline, candidate, normalizer_of(baseline), judged)
+    shares = in_shares(work, len(baseline.samples), sizes, _Share)
     differences = [each for share in shares for each in share.differences]
     differences.sort(
         key=lambda d: (-(d.added_errors or 0) - d.terms_lost, -d.terms_lost, -d.distance, -d.other_losses)
@@ -65,8 +66,10 @@ def compare_outputs(baseline: Result, candidate: Result) -> tuple[Outputs, list[
     ]
 
 
-def _compare_share(baseline: Result, candidate: Result, judged: bool, places: slice) -> _Share:
-    normalizer = for_task = normalizer_of(baseline)
+def _compare_share(
+    baseline: Result, candidate: Result, for_task: Normalizer | None, judged: bool, places: slice
+) -> _Share:
+    normalizer = for_task
     words = normalizer.words if normalizer else exact_words
     share = _Share()
     pairs = zip(baseline.samples[places], candidate.samples[places], strict=True)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from omnibench_spec import Causes, Edits, ScoredSample
 
-from .._normalizers import Memo
 from .edits import Operations, word_edits
 from .mishaps import ran_away, spoke_in_silence, was_cut_short
 
@@ -47,7 +46,7 @@ class Blame:
         places_of_terms: Callable[[list[str]], Collection[int]] | None = None,
     ) -> None:
         self.numbers = self.terms = 0
-        self._is_number = Memo(is_number).__getitem__
+        self._is_number = is_number
         self._places_of_terms = places_of_terms
 
     def add(self, edits: Edits, expected: list[str], found: list[str], operations: Operations) -> None:

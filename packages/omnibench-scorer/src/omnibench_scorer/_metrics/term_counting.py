@@ -16,9 +16,10 @@ class TermCounter:
     """Counts terms by name. An occurrence counts once, however many ways it is found.
 
     Terms that the normalizer reads alike, or that are equivalents, are one term, named by the first given.
+    Any sample's term can be invented in another, so `terms` holds them all. `everywhere` names the `vocabulary`'s.
     """
 
-    def __init__(self, terms: Iterable[str], normalizer: Normalizer) -> None:
+    def __init__(self, terms: Iterable[str], vocabulary: Iterable[str], normalizer: Normalizer) -> None:
         terms = list(terms)
         self._normalizer = normalizer
         self._raw = TermMatcher([*terms, *(member for group in normalizer.equivalents for member in group)])
@@ -30,6 +31,7 @@ class TermCounter:
         for term in terms:
             self._add(term, groups)
         self._raw_names = self._without_nested_writings()
+        self.everywhere = set(map(self.name, vocabulary))
 
     def name(self, term: str) -> str | None:
         """The name under which the term is counted. None if it holds no word."""

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from omnibench_spec import MissedTerm, TermCounts, Terms
 
-from .._normalizers import Normalizer
 from .._statistics import ratio
 from .term_counting import TermCounter
 from .term_matching import TermMatcher
@@ -31,22 +30,17 @@ class TermTotals(Struct, frozen=True):
 class TermTally:
     """Counts the terms of one pair after another, from the words that counting edits has at hand.
 
-    A sample is held to its own terms and to the vocabulary. Any sample's term can be invented in another,
-    so `known` holds them all.
+    A sample is held to its own terms and to the vocabulary.
     """
 
     def __init__(
         self,
+        counter: TermCounter,
         references: Sequence[str],
         outputs: Sequence[str | None],
         own_terms: Sequence[Sequence[str]],
-        vocabulary: Sequence[str],
-        known: Iterable[str],
-        normalizer: Normalizer,
     ) -> None:
-        self._counter = TermCounter(known, normalizer)
-        self._pairs = zip(references, outputs, own_terms, strict=True)
-        self._everywhere = set(map(self._counter.name, vocabulary))
+        self._counter, self._pairs = counter, zip(references, outputs, own_terms, strict=True)
         self._said, self._missed = defaultdict[str, int](int), defaultdict[str, int](int)
         self.per_sample: list[TermCounts | None] = []
 
@@ -62,7 +56,7 @@ class TermTally:
         here = set(map(self._counter.name, own))
         total = survived = invented = 0
         for term, count in expected.items():
-            if term in here or term in self._everywhere:
+            if term in here or term in self._counter.everywhere:
                 kept = min(count, heard.get(term, 0))
                 total, survived = total + count, survived + kept
                 self._said[term] += count

@@ -1,8 +1,7 @@
 """The normalizers by name."""
 
 import itertools
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from threading import get_ident
 
@@ -43,20 +42,24 @@ _short_calls = itertools.count()
 
 
 def make_normalizer(
-    name: str, language: str, equivalents: Sequence[Sequence[str]] = (), chars: float = math.inf
+    name: str, language: str, equivalents: Sequence[Sequence[str]] = (), texts: Iterable[str] | None = None
 ) -> Normalizer:
     """The normalizer `name` for a BCP 47 tag in any case, such as `en`, `en_US` or `zh-Hans`.
 
     Each group in `equivalents` lists writings that count as equal, such as `["New York City", "NYC"]`.
-    `chars` is how much text it will read. Making the rules takes longer than reading a short text, so a thread's
+    `texts` are those that it will read. Making the rules takes longer than reading a short text, so a thread's
     short calls share theirs. They are made anew now and then, which bounds what their caches hold.
     """
     if name not in NORMALIZERS:
         raise InputError(f"There is no normalizer {name!r}. Choose one of: {', '.join(NORMALIZERS)}.")
     rules_for = NORMALIZERS[name]
-    if chars <= _SHORT_CALL_CHARS:
+    if texts is not None and _are_short(texts):
         rules_for = partial(_shared_rules, name, get_ident(), next(_short_calls) // _SHORT_CALLS_KEPT)
     return Normalizer(rules_for, language, equivalents)
+
+
+def _are_short(texts: Iterable[str]) -> bool:
+    return all(chars <= _SHORT_CALL_CHARS for chars in itertools.accumulate(map(len, texts)))
 
 
 @lru_cache(maxsize=16)

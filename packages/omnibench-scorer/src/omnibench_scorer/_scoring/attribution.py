@@ -36,7 +36,7 @@ def attribute(
     def map_share(share: slice) -> list[list[SpeakerMatch]]:
         return list(map(mapping_at, range(len(outputs))[share]))
 
-    shares = in_shares(map_share, map(len, references.texts), list[list[SpeakerMatch]])
+    shares = in_shares(map_share, len(outputs), map(len, references.texts), list[list[SpeakerMatch]])
     return [
         Speakers(segments=own, mapping=mapping)
         for own, mapping in zip(segments, itertools.chain.from_iterable(shares), strict=True)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TypeVar
 
 from msgspec import Struct
@@ -10,13 +11,10 @@ from msgspec.structs import replace
 from omnibench_spec import Edits, ErrorCounts, ErrorRate, Punctuation, TermCounts, Terms
 
 from .._cores import in_shares
-from .._metrics.causes import Blame, Blamed
-from .._metrics.edits import count_edits, refuse_long_and_unlike, word_edits
-from .._metrics.terms import TermTally, TermTotals, pooled_terms
+from .._metrics.causes import Blamed
+from .._metrics.terms import pooled_terms
 from .._metrics.writing import (
     Style,
-    WritingCounts,
-    WritingTally,
     casing_block,
     per_sample,
     punctuation_block,
@@ -24,8 +22,8 @@ from .._metrics.writing import (
     style_of,
 )
 from .._normalizers import Normalizer
-from .._statistics import ratio
 from .references import ReferenceSet
+from .speech_marker import Part, SpeechMarker
 
 _T = TypeVar("_T")
 
@@ -73,16 +71,6 @@ def mark(
     return _mark_speech(outputs, references, normalizer, languages)
 
 
-class _Part(Struct, frozen=True, kw_only=True):
-    """What was counted in some neighbouring samples of one language."""
-
-    edits: list[Edits]
-    term_counts: list[TermCounts | None]
-    terms: TermTotals
-    blamed: Blamed
-    writing: WritingCounts
-
-
 def _mark_speech(
     outputs: Sequence[str | None],
     references: ReferenceSet,
@@ -109,21 +97,16 @@ def _mark_speech(
         if references.kind == "truth"
     }
 
-    def mark_share(share: slice) -> list[_Part]:
-        return [
-            _mark_part(
-                own,
-                outputs,
-                references,
-                known,
-                normalizer.in_language(language),
-                styles.get(language, Style()),
-            )
-            for language, own in by_language(places[share])
-        ]
+    @cache
+    def marker_for(language: str) -> SpeechMarker:
+        own = normalizer.in_language(language)
+        return SpeechMarker(outputs, references, known, own, styles.get(language, Style()))
 
-    sizes = map(len, map(references.texts.__getitem__, places))
-    parts = list(itertools.chain.from_iterable(in_shares(mark_share, sizes, list[_Part])))
+    def mark_share(share: slice) -> list[Part]:
+        return [marker_for(language).mark(own) for language, own in by_language(places[share])]
+
+    shares = in_shares(mark_share, len(places), map(len, references.texts), list[Part])
+    parts = list(itertools.chain.from_iterable(shares))
     back = sorted(range(len(places)), key=places.__getitem__) if mixed else []
 
     def column(pieces: Iterable[Iterable[_T]]) -> list[_T]:
@@ -145,49 +128,3 @@ def _mark_speech(
         terms=pooled_terms([part.terms for part in parts]) if known else None,
         blamed=Blamed(sum(part.blamed.numbers for part in parts), sum(part.blamed.terms for part in parts)),
     )
-
-
-def _mark_part(
-    places: Sequence[int],
-    all_outputs: Sequence[str | None],
-    all_references: ReferenceSet,
-    known_terms: Sequence[str],
-    normalizer: Normalizer,
-    style: Style,
-) -> _Part:
-    outputs, references = [all_outputs[place] for place in places], all_references.at(places)
-    texts, left_out = _as_read(references, outputs, normalizer)
-    refuse_long_and_unlike(references.ids, texts, outputs, normalizer)
-    tally = None
-    if known_terms:
-        tally = TermTally(texts, outputs, references.terms, references.vocabulary, known_terms, normalizer)
-    blame = Blame(normalizer.is_number, tally.places_if_wrong if tally else None)
-    writing = WritingTally(normalizer.language, style) if any(style) else None
-    edits = count_edits(
-        texts, outputs, normalizer, tally.add if tally else None, blame.add, writing.add if writing else None
-    )
-    for place, count in left_out.items():
-        words = edits[place].words + count
-        edits[place] = replace(edits[place], words=words, rate=ratio(word_edits(edits[place]), words))
-    return _Part(
-        edits=edits,
-        term_counts=tally.per_sample if tally else [None] * len(edits),
-        terms=tally.totals() if tally else TermTotals(),
-        blamed=Blamed(blame.numbers, blame.terms),
-        writing=writing.counts if writing else WritingCounts(),
-    )
-
-
-def _as_read(
-    references: ReferenceSet, outputs: Sequence[str | None], normalizer: Normalizer
-) -> tuple[Sequence[str], dict[int, int]]:
-    """The references as plain text and, by place, the number of optional words that an output left out."""
-    if not references.marked:
-        return references.texts, {}
-    from .._metrics.choices import closest_reading
-
-    texts, left_out = list(references.texts), {}
-    for place, name in enumerate(references.ids):
-        if name in references.marked:
-            texts[place], left_out[place] = closest_reading(texts[place], outputs[place] or "", normalizer)
-    return texts, left_out

@@ -2,9 +2,9 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from omnibench_spec import (
     DatasetId,
@@ -13,6 +13,7 @@ from omnibench_spec import (
     Identity,
     Model,
     Pair,
+    PairColumns,
     Result,
     ScoredSample,
     Task,
@@ -21,19 +22,21 @@ from omnibench_spec import (
 )
 
 from .attribution import attribute
-from .checks import Name, Seconds, TagValue, Text, checked, named_segments, refusing_surrogates
-from .marking import mark
-from .references import ReferenceSet, as_pairs, of_pairs, reference_set
+from .checks import Name, Seconds, TagValue, checked, named_segments, refusing_surrogates
+from .marking import Marks, mark
+from .pair_order import in_id_order
+from .references import ReferenceSet, of_pairs, reference_set
 from .result import assemble, check_language, normalizer_for
 
 PAIRS_TASK = "asr.pairs.v1"
 
 # Copying this is several times as quick as naming every field for each pair.
 _BLANK = ScoredSample(**dict.fromkeys(ScoredSample.__struct_fields__))  # type: ignore[arg-type]
+_FAILED = replace(_BLANK, error="No hypothesis.")
 
 
 def score_pairs(
-    pairs: Iterable[Pair | tuple[str, str]],
+    pairs: PairColumns | Iterable[Pair | tuple[str, str]],
     *,
     language: str,
     normalizer: str = "standard",
@@ -46,61 +49,22 @@ def score_pairs(
 
     `language` has no default, since one language's rules on another's text give a wrong number silently.
     """
-    label, rows = checked_label(label), as_pairs(pairs)
-    references = reference_set(of_pairs(rows), terms=terms, equivalents=equivalents)
-    outputs = checked([row.hyp for row in rows], Text | None, "hypotheses")
-    chars = sum(map(len, itertools.chain(references.texts, filter(None, outputs), references.vocabulary)))
-    rules = normalizer_for(normalizer, language, references.equivalents, chars)
-    speakers = checked([row.speaker or None for row in rows], Name | None, "speakers")
-    durations = checked([row.duration_s for row in rows], Seconds | None, "durations")
-    latencies = checked([row.latency_s for row in rows], Seconds | None, "latencies")
+    label, pairs = checked_label(label), in_id_order(pairs)
+    references = reference_set(of_pairs(pairs), terms=terms, equivalents=equivalents)
+    texts = itertools.chain(pairs.ref, filter(None, pairs.hyp), references.vocabulary)
+    rules = normalizer_for(normalizer, language, references.equivalents, texts)
+    tag, details = _as_recorded(language), _details(pairs)
     with refusing_surrogates():
-        for text in (*outputs, *speakers, *checked([system], Name, "system name")):
-            if text and not text.isascii():
-                text.encode()
-    tag = _as_recorded(language)
-    languages = _own_languages(rows, tag)
-    marks = mark(outputs, references, rules, languages)
-    columns = zip(
-        references.ids,
-        outputs,
-        marks.edits,
-        marks.term_counts,
-        marks.punctuation_counts,
-        marks.casing_counts,
-        latencies,
-        durations,
-        speakers,
-        strict=True,
-    )
-    samples = [
-        replace(
-            _BLANK,
-            id=sample_id,
-            text=output,
-            error="No hypothesis." if output is None else None,
-            edits=edits,
-            terms=term_counts,
-            punctuation=punctuation,
-            casing=casing,
-            latency_s=None if output is None else latency_s,
-            duration_s=duration_s,
-            speaker=speaker,
-        )
-        for sample_id, output, edits, term_counts, punctuation, casing, latency_s, duration_s, speaker in columns
-    ]
-    if languages or any(map(attrgetter("tags"), rows)):
-        tags = checked(
-            [dict(row.tags) if row.tags else None for row in rows], dict[Name, TagValue] | None, "tags"
-        )
-        with refusing_surrogates():
-            rows_sha256(tags)
-        details = itertools.zip_longest(samples, languages, tags)
-        samples = [replace(sample, language=own, tags=own_tags) for sample, own, own_tags in details]
-    if any(map(attrgetter("hyp_segments"), rows)):
-        segments = [[] if row.hyp is None else named_segments(row.hyp_segments) for row in rows]
-        attributed = zip(samples, attribute(outputs, segments, references, rules, languages), strict=True)
-        samples = [replace(sample, speakers=own) for sample, own in attributed]
+        for text in itertools.filterfalse(str.isascii, filter(None, pairs.hyp)):
+            text.encode()
+        rows_sha256([checked([system], Name, "system name"), details["speaker"], details["tags"]])
+    languages = details["language"] = _own_languages(pairs.language, tag)
+    marks = mark(pairs.hyp, references, rules, languages)
+    if any(pairs.hyp_segments):
+        said = zip(pairs.hyp, pairs.hyp_segments, strict=True)
+        segments = [[] if output is None else named_segments(own) for output, own in said]
+        details["speakers"] = attribute(pairs.hyp, segments, references, rules, languages)
+    samples = _samples(pairs, marks, details)
     identity = Identity(
         model=Model(id=system, revision=None, quantization=None),
         backend=None,
@@ -108,11 +72,45 @@ def score_pairs(
         os=None,
         task=Task(id=PAIRS_TASK, modality="asr", language=tag, mode="ordinary", max_tokens=None),
         dataset=DatasetId(
-            samples=len(rows), audio_s=None, content_sha256=pairs_sha256(references, languages)
+            samples=len(samples), audio_s=None, content_sha256=pairs_sha256(references, languages)
         ),
         run_profile=DecodeProfile(decode={}),
     )
     return assemble(identity, samples, marks, references, rules, label=label)
+
+
+def _details(pairs: PairColumns) -> dict[str, Sequence[Any]]:
+    """The columns that samples take over, by their field's name. Most are empty."""
+    latencies = checked(pairs.latency_s, Seconds | None, "latencies")
+    return {
+        "speaker": checked([name or None for name in pairs.speaker], Name | None, "speakers"),
+        "duration_s": checked(pairs.duration_s, Seconds | None, "durations"),
+        "latency_s": [None if hyp is None else took for hyp, took in zip(pairs.hyp, latencies, strict=False)],
+        "tags": checked(
+            [dict(own) if own else None for own in pairs.tags], dict[Name, TagValue] | None, "tags"
+        ),
+    }
+
+
+def _samples(pairs: PairColumns, marks: Marks, details: dict[str, Sequence[Any]]) -> list[ScoredSample]:
+    columns = zip(
+        pairs.id, pairs.hyp, marks.edits, marks.punctuation_counts, marks.casing_counts, strict=True
+    )
+    samples = [
+        replace(
+            _FAILED if output is None else _BLANK,
+            id=name,
+            text=output,
+            edits=edits,
+            punctuation=punctuation,
+            casing=casing,
+        )
+        for name, output, edits, punctuation, casing in columns
+    ]
+    for field, column in (details | {"terms": marks.term_counts if marks.terms else ()}).items():
+        for sample, value in zip(samples, column, strict=False):
+            force_setattr(sample, field, value)  # nothing else has seen these samples yet
+    return samples
 
 
 def pairs_sha256(references: ReferenceSet, languages: Sequence[str | None]) -> str:
@@ -127,11 +125,11 @@ def _as_recorded(language: str) -> str:
     return language.lower().replace("_", "-")
 
 
-def _own_languages(rows: Sequence[Pair], default: str) -> list[str | None]:
+def _own_languages(given: Sequence[str | None], default: str) -> list[str | None]:
     """Each pair's language where it is not the `default`, or an empty list if none is."""
-    if not any(map(attrgetter("language"), rows)):
+    if not any(given):
         return []
-    given = checked([row.language or None for row in rows], str | None, "languages")
+    given = checked([each or None for each in given], str | None, "languages")
     tags = {each: _as_recorded(check_language(each)) for each in set(given) if each}
     languages = [None if tags.get(each) == default else tags.get(each) for each in given]
     return languages if any(languages) else []

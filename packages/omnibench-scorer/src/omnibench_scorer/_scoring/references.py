@@ -3,7 +3,7 @@
 import itertools
 import operator
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 import msgspec
@@ -14,6 +14,7 @@ from omnibench_spec import (
     InputError,
     Match,
     Pair,
+    PairColumns,
     PathOrBytes,
     References,
     checked_equivalents,
@@ -22,10 +23,10 @@ from omnibench_spec import (
     read_references,
     rows_sha256,
 )
-from omnibench_spec.limits import MAX_SAMPLES
 
 from .._metrics.speakers import by_speaker
-from .checks import Name, Text, checked, named_segments, refusing_surrogates
+from .checks import Name, checked, named_segments, refusing_surrogates
+from .pair_order import in_id_order
 
 
 class ReferenceSet(msgspec.Struct, frozen=True, kw_only=True):
@@ -74,29 +75,9 @@ class ReferenceSet(msgspec.Struct, frozen=True, kw_only=True):
         return msgspec.structs.replace(self, **columns)
 
 
-ReferenceSource: TypeAlias = ReferenceSet | References | PathOrBytes | Sequence[Pair | tuple[str, str]]
-
-
-def as_pairs(pairs: Iterable[Pair | tuple[str, str]]) -> list[Pair]:
-    """In id order. A plain `(reference, hypothesis)` gets its place, from 1, as its id."""
-    rows = [
-        pair if isinstance(pair, Pair) else _numbered(pair, number) for number, pair in enumerate(pairs, 1)
-    ]
-    if not 0 < len(rows) <= MAX_SAMPLES:
-        raise InputError(f"There are {len(rows):,} pairs. Give from 1 to {MAX_SAMPLES:,}.")
-    checked([row.id for row in rows], Name, "ids")
-    rows.sort(key=operator.attrgetter("id"))
-    if path := next((row.id for row in rows if row.id[0] in "/\\" or row.id[1:3] == ":\\"), None):
-        raise InputError(
-            f"The id {path!r} is an absolute path, which a result must not hold. Use the file's name."
-        )
-    return rows
-
-
-def _numbered(pair: object, number: int) -> Pair:
-    if not isinstance(pair, tuple | list) or len(pair) != 2:
-        raise InputError(f"Pair {number} is neither a Pair nor a (reference, hypothesis) tuple.")
-    return Pair(id=f"{number:07}", ref=pair[0], hyp=pair[1])
+ReferenceSource: TypeAlias = (
+    ReferenceSet | References | PathOrBytes | PairColumns | Sequence[Pair | tuple[str, str]]
+)
 
 
 def reference_set(
@@ -126,11 +107,11 @@ def reference_set(
     )
 
 
-def _read(source: References | PathOrBytes | Sequence[Pair | tuple[str, str]]) -> ReferenceSet:
+def _read(source: References | PathOrBytes | PairColumns | Sequence[Pair | tuple[str, str]]) -> ReferenceSet:
     if isinstance(source, str | bytes | os.PathLike):
         source = read_references(source)
     if not isinstance(source, References):
-        return of_pairs(as_pairs(source))
+        return of_pairs(in_id_order(source))
     items = sorted(source.items, key=lambda reference: reference.id)
     kinds = {str(reference.__struct_config__.tag) for reference in {type(r): r for r in items}.values()}
     if len(kinds) != 1:
@@ -154,15 +135,14 @@ def _read(source: References | PathOrBytes | Sequence[Pair | tuple[str, str]]) -
     ).matched_by(min(matches, default=None))
 
 
-def of_pairs(rows: Sequence[Pair]) -> ReferenceSet:
-    """The references of pairs that `as_pairs` has put in order."""
-    checked([row.terms for row in rows if row.terms], list[Name], "terms")
-    texts = checked([row.ref for row in rows], Text, "references")
-    marked = frozenset([row.id for row in rows if row.markup])
-    named = ((row.id, named_segments(row.ref_segments)) for row in rows if row.ref_segments)
+def of_pairs(pairs: PairColumns) -> ReferenceSet:
+    """The references of pairs that are `in_id_order`."""
+    checked(list(filter(None, pairs.terms)), list[Name], "terms")
+    marked = frozenset(itertools.compress(pairs.id, pairs.markup))
+    named = zip(pairs.id, map(named_segments, pairs.ref_segments), strict=False)
     voices = {name: by_speaker(segments) for name, segments in named if segments}
     return _digested(
-        "truth", [row.id for row in rows], texts, [row.terms for row in rows], (), (), marked, voices
+        "truth", pairs.id, pairs.ref, pairs.terms or [()] * len(pairs.id), (), (), marked, voices
     )
 
 
@@ -178,12 +158,15 @@ def _digested(
     texts_sha256: str | None = None,
 ) -> ReferenceSet:
     """The digests are over content, so the order of terms and how a file was saved do not count."""
-    if repeated := [after for before, after in itertools.pairwise(ids) if before == after]:
+    if repeated := list(itertools.compress(ids, map(operator.eq, ids, ids[1:]))):
         raise InputError(
             f"Each sample needs its own id. Repeated: {name_some(list(dict.fromkeys(repeated)))}."
         )
     groups = sorted({tuple(sorted(set(spellings))) for spellings in equivalents})
-    own = ((sample_id, sorted(set(words))) for sample_id, words in zip(ids, own_terms, strict=True) if words)
+    own = (
+        (name, sorted(set(words)))
+        for name, words in itertools.compress(zip(ids, own_terms, strict=True), own_terms)
+    )
     extras: list[object] = [*([groups] if groups else []), *([["nist", sorted(marked)]] if marked else [])]
     if divided := [(name, sorted(voices[name].values())) for name in sorted(voices) if len(voices[name]) > 1]:
         extras.append(["speakers", divided])

@@ -1,8 +1,7 @@
 """The one path from outputs and references to a result, which runs and text pairs share."""
 
-import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -61,9 +60,9 @@ def check_language(language: str) -> str:
 
 
 def normalizer_for(
-    name: str, language: str, equivalents: Equivalents = (), chars: float = math.inf
+    name: str, language: str, equivalents: Equivalents = (), texts: Iterable[str] | None = None
 ) -> Normalizer:
-    return make_normalizer(name, check_language(language), equivalents, chars)
+    return make_normalizer(name, check_language(language), equivalents, texts)
 
 
 def normalizer_of(result: Result, equivalents: Equivalents = ()) -> Normalizer | None:

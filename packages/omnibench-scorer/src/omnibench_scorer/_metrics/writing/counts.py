@@ -49,8 +49,8 @@ class WritingCounts(Struct, kw_only=True):
 class WritingTally:
     """Counts one batch of pairs after another, for the figures that the references' `style` allows."""
 
-    def __init__(self, language: str, style: Style) -> None:
-        self._coder, self._style = Coder(language), style
+    def __init__(self, coder: Coder, style: Style) -> None:
+        self._coder, self._style = coder, style
         self.counts = WritingCounts()
 
     def add(self, batch: Batch) -> None:
@@ -67,7 +67,7 @@ def count_writing(
     references: Sequence[str], outputs: Sequence[str], language: str, style: Style
 ) -> WritingCounts:
     """The counts of pairs whose words are not counted too."""
-    tally = WritingTally(language, style)
+    tally = WritingTally(Coder(language), style)
     for batch in batches(references, outputs):
         tally.add(batch)
     return tally.counts
