@@ -1,7 +1,6 @@
 """Several outputs word by word under their reference."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
@@ -38,12 +37,12 @@ def _between(words: Sequence[str]) -> list[str]:
 
 
 def _by_place(steps: Sequence[AlignedWord]) -> list[str]:
-    places = _between([step.hyp or "" for step in steps if step.ref])
-    added: defaultdict[int, list[str]] = defaultdict(list)
-    for count, (at, word) in enumerate((at, step.hyp) for at, step in enumerate(steps) if not step.ref):
-        added[2 * (at - count)].append(word or "")
-    for place, words in added.items():
-        places[place] = written(words)
+    places = [""]
+    for step in steps:
+        if step.ref:
+            places += (step.hyp or "", "")
+        else:
+            places[-1] = _followed(places[-1], step.hyp or "")
     return places
 
 
