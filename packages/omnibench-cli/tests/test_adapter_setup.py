@@ -112,6 +112,10 @@ def test_a_missing_engine_prints_its_install_line(adapter, modality, line):
             patch.setitem(sys.modules, module, None)
         for module in ("transformers_text", "transformers_speech", "faster_whisper", "pocketsphinx"):
             patch.delitem(sys.modules, f"omnibench.adapters._{module}", raising=False)
+        for host in ("TransformersText", "TransformersSpeech", "FasterWhisper", "Pocketsphinx"):
+            patch.delitem(
+                vars(sys.modules["omnibench.adapters"]), host, raising=False
+            )  # kept from its first use
         with pytest.raises(InputError, match=line):
             make_host(adapter, modality, {"model": "m"})
 
