@@ -5,6 +5,7 @@ from ._alignment import (
     Confusion as Confusion,
     align as align,
     align_outputs as align_outputs,
+    aligner as aligner,
     alignments as alignments,
     confusions as confusions,
 )

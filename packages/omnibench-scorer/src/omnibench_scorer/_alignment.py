@@ -92,16 +92,26 @@ def alignments(
     """
     wanted = dict.fromkeys(ids)
     chosen = [sample for sample in result.samples if sample.id in wanted]
-    scored_with = _scored_with(result, references, terms)
-    pieces = [_compared_words(*scored_with(sample), sample.text or "") for sample in chosen]
-    steps = _steps_of_each(itertools.chain.from_iterable(pieces))
-    found = {
-        sample.id: list(itertools.chain.from_iterable(itertools.islice(steps, len(own))))
-        for sample, own in zip(chosen, pieces, strict=True)
-    }
+    found = dict(
+        zip((sample.id for sample in chosen), aligner(result, references, terms=terms)(chosen), strict=True)
+    )
     if len(found) < len(wanted):
         raise InputError(f"The result has no sample {min(wanted.keys() - found.keys())!r}.")
     return {sample_id: found[sample_id] for sample_id in wanted}
+
+
+def aligner(
+    result: Result, references: ReferenceSource, *, terms: Sequence[str] = ()
+) -> Callable[[Sequence[ScoredSample]], list[list[AlignedWord]]]:
+    """A call that aligns some of the result's samples. Unlike `alignments`, it is cheap to call many times."""
+    scored_with = _scored_with(result, references, terms)
+
+    def align_samples(samples: Sequence[ScoredSample]) -> list[list[AlignedWord]]:
+        pieces = [_compared_words(*scored_with(sample), sample.text or "") for sample in samples]
+        steps = _steps_of_each(itertools.chain.from_iterable(pieces))
+        return [list(itertools.chain.from_iterable(itertools.islice(steps, len(own)))) for own in pieces]
+
+    return align_samples
 
 
 def confusions(

@@ -11,8 +11,7 @@ _TIMES = ("due_s", "start_s", "end_s")
 
 def sample_rows(result: Result, references: ReferenceSet | None) -> list[dict[str, Any]]:
     """Every row of a result has the same keys. What was not measured is None."""
-    has_texts = references is not None and references.kind != "none"
-    texts = dict(zip(references.ids, references.texts, strict=True)) if references and has_texts else {}
+    texts = reference_texts(references)
     details = _speech if result.identity.task.modality == "asr" else _generation
     stages = sorted(result.speed.stages or ()) if result.speed else []
     rows = [
@@ -33,6 +32,12 @@ def sample_rows(result: Result, references: ReferenceSet | None) -> list[dict[st
         for row, sample in zip(rows, result.samples, strict=True):
             row[column] = (sample.tags or {}).get(tag)
     return rows
+
+
+def reference_texts(references: ReferenceSet | None) -> dict[str, str]:
+    if references is None or references.kind == "none":
+        return {}
+    return dict(zip(references.ids, references.texts, strict=True))
 
 
 def _speech(sample: ScoredSample) -> dict[str, Any]:

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 from markupsafe import Markup
-from msgspec.structs import replace
 
-from omnibench_scorer import AlignedWord, alignments, in_shares, sample_causes, sample_errors, telling_samples
+from omnibench_scorer import AlignedWord, aligner, in_shares, sample_causes, sample_errors, telling_samples
 from omnibench_spec import ScoredSample
 
 from ..figures import seconds
-from ..rows import sample_rows
+from ..rows import reference_texts
 from ..text import plain
 from .columns import Column, columns
 from .entries import Entry
@@ -85,8 +84,23 @@ def sample_table(group: Sequence[Entry], most_bytes: int, clips: Mapping[str, Cl
 
 
 def _encoded_rows(entries: Sequence[Entry], places: Sequence[int]) -> Iterator[bytes]:
+    references = reference_texts(entries[0].references)
+    aligners = [
+        aligner(e.result, e.references)
+        if e.references and (e.result.accuracy or e.result.consensus)
+        else None
+        for e in entries
+    ]
+
     def encode(share: slice) -> list[bytes]:
-        return list(map(_json, _rows(entries, places[share])))
+        samples = [[entry.result.samples[place] for place in places[share]] for entry in entries]
+        steps = [
+            align(own) if align else [None] * len(own) for align, own in zip(aligners, samples, strict=True)
+        ]
+        rows = zip(zip(*samples, strict=True), zip(*steps, strict=True), strict=True)
+        return [
+            _json(_row(entries, outputs, aligned, references.get(outputs[0].id))) for outputs, aligned in rows
+        ]
 
     sizes = (sum(len(entry.result.samples[place].text or "") for entry in entries) for place in places)
     return itertools.chain.from_iterable(in_shares(encode, len(places), sizes, list[bytes]))
@@ -113,27 +127,21 @@ def _as_many_as_may_fit(entries: Sequence[Entry], places: Sequence[int], room: i
     return chosen
 
 
-def _rows(entries: Sequence[Entry], places: Sequence[int]) -> Iterator[_Row]:
-    samples = [[entry.result.samples[place] for place in places] for entry in entries]
-    steps = [
-        alignments(entry.result, entry.references, [sample.id for sample in own])
-        if entry.references and (entry.result.accuracy or entry.result.consensus)
-        else {}
-        for entry, own in zip(entries, samples, strict=True)
-    ]
-    first = entries[0]
-    flat_rows = sample_rows(replace(first.result, samples=samples[0]), first.references) if places else []
-    for flat, outputs in zip(flat_rows, zip(*samples, strict=True), strict=True):
-        sample = outputs[0]
-        aligned = [own.get(sample.id) for own in steps]
-        yield _Row(
-            id=plain(sample.id),
-            tags=_tags(sample),
-            words=sample.edits.words if sample.edits else None,
-            reference=None if flat["ref"] is None else _lines(flat["ref"]),
-            outputs=list(map(_output, entries, outputs, aligned)),
-            readings=_readings(aligned),
-        )
+def _row(
+    entries: Sequence[Entry],
+    outputs: Sequence[ScoredSample],
+    aligned: Sequence[Sequence[AlignedWord] | None],
+    reference: str | None,
+) -> _Row:
+    sample = outputs[0]
+    return _Row(
+        id=plain(sample.id),
+        tags=_tags(sample),
+        words=sample.edits.words if sample.edits else None,
+        reference=reference and _lines(reference),
+        outputs=list(map(_output, entries, outputs, aligned)),
+        readings=_readings(aligned),
+    )
 
 
 def _tags(sample: ScoredSample) -> dict[str, str]:
