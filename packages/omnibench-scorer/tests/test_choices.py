@@ -75,3 +75,9 @@ def test_a_long_recording_is_without_error_too(step):
     said = (["a{0} b{0}", "c{0} d{0}", ""][n % 3] if n % step == 0 else "" for n in range(2000))
     hyp = " ".join(f"w{n} {words.format(n)}" for n, words in enumerate(said))
     assert score_pairs(pairs(ref, hyp), language="en", normalizer="none").accuracy.wer.errors == 0
+
+
+def test_a_failure_is_found_although_most_of_its_words_were_optional():
+    result = score_pairs(pairs("(a) (b) (c) d", None), language="en", normalizer="none")
+    assert [finding.code for finding in result.findings] == ["failed_samples"]
+    assert (result.counts.error, result.accuracy.causes.failed) == (1, 1)

@@ -2,7 +2,7 @@
 
 import sys
 
-from omnibench import Event, Notice
+from omnibench import Event, Notice, Run
 from omnibench._views.summary import summary
 from omnibench_spec import Document, Result, document_chunks
 
@@ -29,6 +29,11 @@ def echo_result(result: Result, saved: object, *, as_json: bool) -> None:
             echo_field("Saved", str(saved))
 
 
-def exit_if_all_failed(result: Result) -> None:
-    if result.samples and not result.counts.ok:
+def finish_scoring(run: Run, *, as_json: bool) -> None:
+    """The end of `wer` and `score`."""
+    echo_result(run.result, run.path, as_json=as_json)
+    # Freeing a million samples one by one takes a moment. In a cycle, they go when the process does.
+    cycle: list[object] = [run]
+    cycle.append(cycle)
+    if run.result.samples and not run.result.counts.ok:
         sys.exit(1)

@@ -41,9 +41,8 @@ def command(runs: tuple[Path, ...], as_json: bool, **arguments: Any) -> None:
     """Score a run artifact, all the shards of one run, or a result once more."""
     from omnibench import score
 
-    from .._output import echo_result, exit_if_all_failed
+    from .._output import finish_scoring
     from .._progress import Display
 
     run = score(runs, observer=Display(), workers=-1, **arguments)
-    echo_result(run.result, run.path, as_json=as_json)
-    exit_if_all_failed(run.result)
+    finish_scoring(run, as_json=as_json)

@@ -35,9 +35,8 @@ def command(as_json: bool, **arguments: Any) -> None:
     """
     from omnibench import wer
 
-    from .._output import echo_result, exit_if_all_failed
+    from .._output import finish_scoring
     from .._progress import Display
 
     run = wer(observer=Display(), workers=-1, **arguments)
-    echo_result(run.result, run.path, as_json=as_json)
-    exit_if_all_failed(run.result)
+    finish_scoring(run, as_json=as_json)

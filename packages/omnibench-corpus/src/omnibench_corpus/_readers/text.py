@@ -81,8 +81,9 @@ def read_blocks(path: StrPath, encoding: Encoding) -> Iterator[str]:
     codec = marked if marked in _MARKED else given_encoding(path, encoding)
     try:
         for chunk in _decode(chain([first], chunks), codec):
-            # Files joined by `cat` have a mark wherever one of them began.
-            text = (unfinished + chunk).lstrip(_BYTE_ORDER_MARK).replace("\n" + _BYTE_ORDER_MARK, "\n")
+            text = unfinished + chunk
+            if _BYTE_ORDER_MARK in text:  # files joined by `cat` have one wherever one of them began
+                text = text.lstrip(_BYTE_ORDER_MARK).replace("\n" + _BYTE_ORDER_MARK, "\n")
             _check_text(path, text, lines)
             end = text.rfind("\n") + 1
             block, unfinished = text[:end], text[end:]

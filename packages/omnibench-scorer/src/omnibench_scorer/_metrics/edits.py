@@ -55,7 +55,7 @@ def count_edits(
                 for operation in operations:
                     if operation[0] == "replace":
                         substitutions += 1
-                character_edits = distance(spelled, characters(found), score_hint=4 * errors)
+                character_edits = distance(spelled, characters(found), score_hint=7 * errors // 2)
             insertions = (errors - substitutions + surplus) // 2
             edits = Edits(
                 rate=errors / total if total else None,

@@ -17,6 +17,8 @@ Seconds = Annotated[float, msgspec.Meta(ge=0, le=10**9)]
 
 def checked(values: object, type_: Any, name: str) -> Any:
     """A caller's column of values as a list of `type_`."""
+    if isinstance(values, list | tuple) and not values:
+        return []
     try:
         return msgspec.convert(values, list[type_])
     except msgspec.ValidationError as error:

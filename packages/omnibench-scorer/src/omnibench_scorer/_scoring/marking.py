@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import TypeVar
 
 from msgspec import Struct
@@ -21,7 +20,7 @@ from .._metrics.writing import (
     spread,
     style_of,
 )
-from .._normalizers import Normalizer
+from .._normalizers import Memo, Normalizer
 from .references import ReferenceSet
 from .speech_marker import Part, SpeechMarker
 
@@ -97,13 +96,14 @@ def _mark_speech(
         if references.kind == "truth"
     }
 
-    @cache
     def marker_for(language: str) -> SpeechMarker:
         own = normalizer.in_language(language)
         return SpeechMarker(outputs, references, known, own, styles.get(language, Style()))
 
+    markers = Memo(marker_for)
+
     def mark_share(share: slice) -> list[Part]:
-        return [marker_for(language).mark(own) for language, own in by_language(places[share])]
+        return [markers[language].mark(own) for language, own in by_language(places[share])]
 
     shares = in_shares(mark_share, len(places), map(len, references.texts), list[Part])
     parts = list(itertools.chain.from_iterable(shares))

@@ -98,12 +98,12 @@ def assemble(
     cut_prompts: Collection[str] = (),
 ) -> Result:
     """`prompt_lengths` are those of a result from 0.1.0, whose samples do not tell their lengths."""
-    refused = [place for place, s in enumerate(samples) if s.error and is_past_context(s)]
+    suspected = suspects(samples)
+    refused = [place for place, s in suspected.items() if s.error and is_past_context(s)]
     for place in refused:
         samples[place] = replace(samples[place], answered=None)
-    outputs, edits = [s.text for s in samples], [s.edits for s in samples if s.edits is not None]
-    failed, missing = outputs.count(None), identity.dataset.samples - len(samples)
-    doubtful = list(suspects(samples).values())
+    doubtful = [samples[place] for place in suspected]
+    failed, missing = sum(s.text is None for s in doubtful), identity.dataset.samples - len(samples)
     cache_mode = identity.task.mode == "shared_prefix_cold_warm"
     extra_cold = extra_cold_ids(samples, run_profile) if cache_mode else set()
     untimed = extra_cold.union(cut_prompts)
@@ -141,7 +141,7 @@ def assemble(
         accuracy=accuracy_block(samples, doubtful, marks.terms, marks.blamed, marks.punctuation, marks.casing)
         if references.kind == "truth"
         else None,
-        consensus=consensus_block(edits, outputs) if references.kind == "consensus" else None,
+        consensus=consensus_block(samples) if references.kind == "consensus" else None,
         answers=answers_block(samples, extra_cold) if references.kind == "answer" else None,
         speed=speed_block(timed),
         streaming=streaming_block(samples) if run_profile and run_profile.stream else None,

@@ -98,8 +98,12 @@ def _count(ours: list[str], theirs: list[str], style: Style) -> WritingCounts:
 
 def per_sample(errors: Sequence[int], totals: Sequence[int], samples: int) -> Iterator[ErrorCounts | None]:
     """Two of the columns as records, of which equal ones are made once."""
-    record = functools.cache(lambda errors, total: ErrorCounts(errors=errors, total=total))
-    return map(record, errors, totals) if totals else itertools.repeat(None, samples)
+    return map(_record, errors, totals) if totals else itertools.repeat(None, samples)
+
+
+@functools.lru_cache(maxsize=4096)
+def _record(errors: int, total: int) -> ErrorCounts:
+    return ErrorCounts(errors=errors, total=total)
 
 
 def punctuation_block(parts: Sequence[WritingCounts]) -> Punctuation | None:

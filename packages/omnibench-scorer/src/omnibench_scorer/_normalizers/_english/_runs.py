@@ -30,5 +30,6 @@ def read_runs(text: str) -> list[str]:
 def _read_run(run: list[str]) -> list[str]:
     if len(run) == 1 and (run[0] in LINKING_WORDS or (is_number(run[0]) and run[0].isdigit())):
         return run
-    numbers = read_numbers(read_repeats(read_zeros(run)))
-    return write_pieces(write_amounts(mark_pieces(numbers)))
+    if not ZERO_AND_REPEAT_WORDS.isdisjoint(run):
+        run = read_repeats(read_zeros(run))
+    return write_pieces(write_amounts(mark_pieces(read_numbers(run))))

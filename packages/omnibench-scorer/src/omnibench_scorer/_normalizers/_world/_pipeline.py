@@ -49,6 +49,7 @@ class WorldNormalizer:
         self._find_words = re.compile(_WORD).finditer
         self._needs_splitting = re.compile(f"[0-9{CONTEXTUAL}]").search
         self._has_number = re.compile(r"[\d%％]" if usage.percent_first else r"\d").search
+        self._is_plain = re.compile(f"[ {SELF_FOLDING}]*+").fullmatch
         self._part_phrases = re.compile(f"([^{SELF_FOLDING}]+)").split
         self._token = Memo(self._read_token).__getitem__
         self._is_punctuation = Memo[str, bool](lambda token: bool(self._fold(token).strip(" "))).__getitem__
@@ -58,6 +59,8 @@ class WorldNormalizer:
     def words(self, text: str) -> list[str]:
         if self._simplify:
             text = self._simplify(text)
+        if self._unspaced and self._is_plain(text):
+            return list(compose(text).replace(" ", ""))
         text = drop_tags(text)
         if self._has_number(text):
             text = self._format.in_spoken_order(text)
