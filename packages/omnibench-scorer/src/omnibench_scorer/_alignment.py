@@ -133,7 +133,8 @@ def confusions(
         return _count_confusions(finished[share], scored_with)
 
     counts, said = Counter[tuple[str, str]](), Counter[str]()
-    for edits, words in in_shares(count_share, len(finished), (len(s.text or "") for s in finished), _Tally):
+    sizes = (len(sample.text or "") for sample in finished)
+    for edits, words in in_shares(count_share, len(finished), sizes, _Tally, each=1):
         counts.update(edits)
         said.update(words)
 
