@@ -3,6 +3,8 @@
 import json
 import shutil
 import ssl
+import subprocess
+import sys
 from email.utils import formatdate
 
 import pytest
@@ -203,3 +205,30 @@ def test_a_resume_against_another_url_is_refused_even_once_moved(server, tmp_pat
         with pytest.raises(InputError, match="another url"):
             run(server.url.replace("/v1", "/other/v1"), out)
     assert run(server.url.replace("//", "//me:n3w-password@"), tmp_path / "copy").result.counts.ok == 3
+
+
+def test_a_resume_that_cannot_check_the_url_says_so_and_notes_it_for_the_next(server, tmp_path, monkeypatch):
+    server.reply, events = lambda body: HEARD, []
+    flags = {"limit": 3, "out": tmp_path / "run", "resume": True}
+    artifact = bench(server, SLICE, **flags).path / "run-artifact.jsonl"
+    artifact.write_text("".join(artifact.read_text().splitlines(keepends=True)[:2]))
+    monkeypatch.setenv("OMNIBENCH_HOME", str(tmp_path / "another home"))
+    bench(server, SLICE, observer=events.append, **flags)
+    assert "no note of the run's url" in repr(events)
+    with pytest.raises(InputError, match="another url"):
+        bench(server, SLICE, settings={"url": server.url.replace("/v1", "/other/v1")}, **flags)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in takes its name through /proc")
+def test_a_tunnel_needs_the_hardware_of_its_other_end(server):
+    stand_in = (
+        "import pathlib, socket; pathlib.Path('/proc/self/comm').write_text('ssh');"
+        "port = socket.create_server(('127.0.0.1', 0)); print(port.getsockname()[1], flush=True); open(0).read()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", stand_in], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as tunnel:
+        url = f"http://127.0.0.1:{int(tunnel.stdout.readline())}"
+        with pytest.raises(InputError, match=r"another machine.*--hardware"):
+            make_host("openai", "asr", {"model": "m", "url": url})
+        assert make_host("openai", "asr", {"model": "m", "url": server.url}).location == "local_server"

@@ -1,6 +1,7 @@
 """A server's URL: whether it is valid, where it leads, and which key is meant for it."""
 
 import base64
+import contextlib
 import ipaddress
 import os
 import re
@@ -15,6 +16,7 @@ DEFAULT_KEY_ENV = "OPENAI_API_KEY"
 _URL_FORM = (
     "Give it as in --set url=http://127.0.0.1:8080/v1, with any user name and password percent-encoded."
 )
+_TUNNELS = ("ssh", "kubectl", "oc", "cloudflared")
 
 
 class Credentials(Struct, frozen=True):
@@ -42,6 +44,22 @@ def locate(url: str) -> Location:
     except ValueError:
         return "local_server" if host == "localhost" else "remote_server"
     return "local_server" if address.is_loopback or address.is_unspecified else "remote_server"
+
+
+def is_tunnel(url: str) -> bool:
+    """Whether a program that forwards ports to other machines listens at this local address."""
+    import psutil
+
+    parts = split_url(url)
+    port = parts.port or {"http": 80, "https": 443}[parts.scheme]
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):  # it has ended, or is another user's
+            if process.name().removesuffix(".exe") in _TUNNELS and any(
+                each.status == psutil.CONN_LISTEN and each.laddr.port == port
+                for each in process.net_connections("tcp")
+            ):
+                return True
+    return False
 
 
 def origin(url: SplitResult) -> str:
