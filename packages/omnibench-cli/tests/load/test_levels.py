@@ -152,9 +152,13 @@ def test_a_level_that_was_stopped_runs_again_from_its_start(serve):
 
 def test_levels_of_another_set_up_are_refused(serve):
     flags = {"requests": 8, "out": "test", "resume": True}
-    omnibench.load(adapter=serve().chat_host(), concurrency=1, **flags)
+    server = serve()
+    omnibench.load(adapter=server.chat_host(), concurrency=1, **flags)
+    with pytest.raises(InputError, match="another url"):
+        omnibench.load(adapter=serve().chat_host(), concurrency=2, **flags)
+    server.kind = "silent"
     with pytest.raises(InputError, match="differ in backend"):
-        omnibench.load(adapter=serve(kind="silent").chat_host(), concurrency=2, **flags)
+        omnibench.load(adapter=server.chat_host(), concurrency=2, **flags)
     assert len(omnibench.open_load("test").levels) == 1
 
 

@@ -30,7 +30,7 @@ from ._seams import (
     Transcript,
     is_async,
 )
-from ._shards import sample_units, shard_samples
+from ._shards import checked_shard, sample_units, shard_samples
 from ._writer import ArtifactWriter, RunSummary, settle
 
 __version__ = "0.2.0"
@@ -67,6 +67,7 @@ __all__ = [
     "Transcript",
     "check_fit_for_load",
     "checked_load",
+    "checked_shard",
     "collect_hardware",
     "collect_os",
     "gaps_between",

@@ -7,6 +7,7 @@ from omnibench_spec import InputError, Load, Manifest, Outcome, RunProfile
 
 from ._header import checked
 from ._load_rules import check_fit_for_load, checked_load
+from ._shards import checked_shard
 
 
 class RunOptions(TypedDict, total=False):
@@ -55,14 +56,12 @@ def load_of(options: RunOptions) -> Load | None:
 
 
 def run_profile(manifest: Manifest, options: RunOptions) -> RunProfile:
-    shard = options.get("shard")
-    if shard and not (isinstance(shard, tuple | list) and len(shard) == 2 and 1 <= shard[0] <= shard[1]):
-        raise InputError(f"There is no shard {shard!r}. Give (K, N) with K from 1 to N.")
+    shard = checked_shard(options.get("shard"))
     fields = {
         "warmup": options.get("warmup", 1) if manifest.task.mode == "ordinary" else 0,
         "all_cold": options.get("all_cold", False),
         "stream": _stream_mode(manifest, options),
-        "shard": {"index": shard[0], "count": shard[1]} if shard else None,
+        "shard": shard,
         "load": load_of(options),
     }
     if fields["load"]:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from omnibench_spec import Artifact, ErrorRecord, read_artifact
+from omnibench_spec import Artifact, ErrorRecord
 
 from .._events import Observer, SetupFailed
 from .._running.launch import Launch
 from .._running.protocol import Finished
 from .._running.supervisor import CannotStart, Death, Supervisor
 from .._running.tally import STOPPED
+from .._store.artifact_file import artifact_so_far
 from . import machine
 
 
@@ -27,8 +28,7 @@ class Entrant:
         self.pending = self._lacking()
 
     def artifact(self) -> Artifact | None:
-        out = self._launch.out
-        return read_artifact(out) if out.is_file() and out.stat().st_size else None
+        return artifact_so_far(self._launch.out)
 
     def supervisor(self) -> Supervisor:
         return self._launch.supervisor(self._tally, in_turns=True)

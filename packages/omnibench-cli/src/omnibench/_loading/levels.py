@@ -26,6 +26,7 @@ from .._events import LevelStarted, Notice, Observer
 from .._running.launch import Launch
 from .._running.plan import Host, Plan
 from .._running.tally import STOPPED
+from .._store.private import check_addresses
 from .._store.run_folder import run_folder, score_folder
 from .._store.scratch import scratch_folder
 from .._views.load import load_name
@@ -66,6 +67,7 @@ class Levels(Struct, kw_only=True):
         """A level that was stopped lost its calls in flight, so it runs again from the start, in a new folder."""
         for level in read_load_test(self.folder).levels if (self.folder / LOAD_FILE).stat().st_size else ():
             folder = self.folder / level.folder
+            check_addresses(folder / ARTIFACT_FILE, self.plan.addresses, self.observer)
             manifest, artifact = read_manifest(folder), read_artifact(folder)
             with scratch_folder() as scratch:
                 if not self.supply.holds(manifest, level.seed, scratch / "dataset"):

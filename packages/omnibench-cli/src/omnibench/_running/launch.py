@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from omnibench_producer import check_fit_for_load, shard_samples
+from omnibench_producer import check_fit_for_load, checked_shard, shard_samples
 from omnibench_spec import (
     REFERENCES_FILE,
     Artifact,
@@ -14,14 +14,12 @@ from omnibench_spec import (
     Input,
     InputError,
     Manifest,
-    Shard,
     encode_line,
     read_artifact,
     read_references,
 )
 
-from .._events import Notice, Observer, Started, unobserved
-from .._sharing import addresses_in
+from .._events import Observer, Started, unobserved
 from .._store.private import check_addresses
 from ..adapters._table import check_adapter
 from .hosting import run_here
@@ -80,13 +78,7 @@ class Launch(Struct, frozen=True, kw_only=True):
     def announce(self, observer: Observer) -> Tally:
         """Tell the observer that the run starts, and give the tally that keeps it informed."""
         started = Started(label=self.plan.label, artifact=self.out, total=len(self._samples()))
-        addresses = addresses_in({"settings": self.plan.settings, "url": self.plan.url})
-        if self.out.is_file() and self.out.stat().st_size and not check_addresses(self.out, addresses):
-            observer(
-                Notice(
-                    message="This home has no note of the run's url. Make sure that the server is the same."
-                )
-            )
+        check_addresses(self.out, self.plan.addresses, observer)
         shows_rate = observer is not unobserved and self.manifest.task.modality == "asr"
         has_text = shows_rate and (self.references_in / REFERENCES_FILE).exists()
         tally = Tally(
@@ -95,7 +87,7 @@ class Launch(Struct, frozen=True, kw_only=True):
             read_references(self.references_in) if has_text else None,
             self.manifest,
             self.normalizer,
-            addresses,
+            self.plan.addresses,
         )
         if self.plan.retry_errors:
             tally.expect_retries()
@@ -124,5 +116,4 @@ class Launch(Struct, frozen=True, kw_only=True):
         return replace(self.plan, timeout=self.plan.timeout or 600 + 10 * longest_s)
 
     def _samples(self) -> list[Input]:
-        shard = self.plan.shard
-        return shard_samples(self.manifest, Shard(index=shard[0], count=shard[1]) if shard else None)
+        return shard_samples(self.manifest, checked_shard(self.plan.shard))

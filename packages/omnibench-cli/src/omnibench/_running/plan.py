@@ -16,8 +16,11 @@ from omnibench_producer import (
     StreamingTranscriber,
     Transcriber,
     checked_load,
+    checked_shard,
 )
 from omnibench_spec import Hardware, InputError, Load, checked_label
+
+from .._sharing import addresses_in
 
 Host: TypeAlias = (
     StreamingTranscriber
@@ -61,6 +64,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     def load(self) -> Load | None:
         return checked_load(self.concurrency, self.rate)
 
+    @property
+    def addresses(self) -> list[str]:
+        return addresses_in({"settings": self.settings, "url": self.url})
+
 
 def make_plan(adapter: str | Host, **fields: object) -> Plan:
     """A plan from a caller's arguments. The producer refuses much of this too, but only once a model has loaded."""
@@ -80,8 +87,7 @@ def make_plan(adapter: str | Host, **fields: object) -> Plan:
     checked_label(plan.label)
     if plan.model is not None and "model" in plan.settings:
         raise InputError("--model and --set model= say the same thing. Give only --model.")
-    if plan.shard and not 1 <= plan.shard[0] <= plan.shard[1]:
-        raise InputError(f"There is no shard {plan.shard}. Give (K, N) with K from 1 to N.")
+    checked_shard(plan.shard)
     if not plan.load and plan.timeout and not isinstance(adapter, str):
         raise InputError(
             "A host object runs in this process, where no timeout can stop it. Give module:factory."

@@ -15,6 +15,7 @@ from omnibench_spec import (
 )
 
 from .._events import Notice, Observer, Progress, SampleFailed, Started
+from .._store.artifact_file import artifact_so_far
 from .._store.private import log_error, note_addresses
 
 MOST_FAILURES_IN_A_ROW = 20
@@ -52,10 +53,8 @@ class Tally:
 
     def expect_retries(self) -> None:
         """Samples that failed before come in a row whatever the host's health, so they stop nothing."""
-        if self._artifact.is_file() and self._artifact.stat().st_size:
-            self._retried = {
-                r.id for r in read_artifact(self._artifact).records if isinstance(r, ErrorRecord)
-            }
+        if earlier := artifact_so_far(self._artifact):
+            self._retried = {record.id for record in earlier.records if isinstance(record, ErrorRecord)}
 
     def ran_out_of_memory(self) -> bool:
         """Whether the last sample failed with Python's `MemoryError`, or with an engine's such as `OutOfMemoryError`."""

@@ -7,7 +7,10 @@ import time
 from pathlib import Path
 from typing import TextIO
 
-from omnibench_spec import SCHEMA_VERSION, InputError, read_artifact
+from omnibench_spec import SCHEMA_VERSION, InputError
+
+from .._events import Notice, Observer
+from .artifact_file import artifact_so_far
 
 
 def _folder() -> Path:
@@ -47,11 +50,11 @@ def note_addresses(artifact: Path, identity_sha256: str, addresses: list[str]) -
             note.write(_fingerprint(addresses))
 
 
-def check_addresses(artifact: Path, addresses: list[str]) -> bool:
-    """Refuse to resume a run against another server. False where this home cannot tell."""
-    earlier = read_artifact(artifact)
-    if not earlier.records:
-        return True
+def check_addresses(artifact: Path, addresses: list[str], observer: Observer) -> None:
+    """Refuse to resume a run against another server. The observer is told where this home cannot tell."""
+    earlier = artifact_so_far(artifact)
+    if not (earlier and earlier.records):
+        return
     identity = earlier.header.identity_sha256
     notes = list(_folder().glob(f"{_name(artifact)}-{identity}.url"))
     if not notes and earlier.version == SCHEMA_VERSION:  # it may have been moved or copied
@@ -61,7 +64,10 @@ def check_addresses(artifact: Path, addresses: list[str]) -> bool:
             f"{artifact} was run against another url, and one result must not mix two servers. Give the same url, "
             f"or start a new run. If it is the same server at a new address, delete {' and '.join(map(str, notes))}"
         )
-    return bool(notes) or not addresses
+    if addresses and not notes:
+        observer(
+            Notice(message="This home has no note of the run's url. Make sure that the server is the same.")
+        )
 
 
 def forget(artifact: Path) -> None:
