@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import jiwer
 
 _WordPair: TypeAlias = tuple[Sequence[str], Sequence[str]]
+_Edits: TypeAlias = dict[_WordPair, list[tuple[str, str]]]
 
 _KINDS: dict[str, Literal["equal", "substitution", "deletion", "insertion"]] = {
     "equal": "equal",
@@ -129,8 +130,10 @@ def confusions(
     scored_with = _scored_with(result, references, terms)
     finished = [sample for sample in result.samples if sample.text is not None]
 
+    known: _Edits = {}
+
     def count_share(share: slice) -> _Tally:
-        return _count_confusions(finished[share], scored_with)
+        return _count_confusions(finished[share], scored_with, known)
 
     counts, said = Counter[tuple[str, str]](), Counter[str]()
     sizes = (len(sample.text or "") for sample in finished)
@@ -151,8 +154,11 @@ def confusions(
 
 
 def _count_confusions(
-    samples: Iterable[ScoredSample], scored_with: Callable[[ScoredSample], tuple[Normalizer, str]]
+    samples: Iterable[ScoredSample],
+    scored_with: Callable[[ScoredSample], tuple[Normalizer, str]],
+    known: _Edits,
 ) -> _Tally:
+    """Many samples differ in the same few words, so each such stretch is aligned once and kept in `known`."""
     stretches: list[_WordPair] = []
     said: list[str] = []
     for sample in samples:
@@ -160,14 +166,9 @@ def _count_confusions(
         said += (spoken := rules.words(reference))
         if errors := sample.edits and word_edits(sample.edits):
             stretches += _differing_stretches(rules, spoken, rules.words(sample.text or ""), errors)
-    # Many samples differ in the same few words, and each such stretch is aligned once.
-    times = Counter(stretches)
-    counts = Counter[tuple[str, str]]()
-    for (expected, found), chunks in _jiwer_chunks(times):
-        for chunk in chunks:
-            for words in _chunk_words(chunk, expected, found) if chunk.type != "equal" else ():
-                counts[words] += times[expected, found]
-    return _Tally(counts, Counter(said))
+    for pair, chunks in _jiwer_chunks(set(stretches).difference(known)):
+        known[pair] = [words for c in chunks if c.type != "equal" for words in _chunk_words(c, *pair)]
+    return _Tally(Counter(itertools.chain.from_iterable(map(known.__getitem__, stretches))), Counter(said))
 
 
 def _scored_with(
