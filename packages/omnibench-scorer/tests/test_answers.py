@@ -111,3 +111,23 @@ def test_900_words_and_1500_are_always_in_two_groups(scored):
     for letters in range(2, 12):
         rows = [{"prompt": ("x" * letters + " ") * words} for words in (900, 1500)]
         assert len(scored(rows).breakdowns.prompt_length) == 2
+
+
+@pytest.mark.parametrize(
+    ("labels", "output", "right"),
+    [
+        ("good bad mixed", "The labels are good, bad and mixed.", False),
+        ("good bad mixed", "good bad mixed", False),
+        ("good bad", "Good. Bad.", False),
+        ("good bad", "It is bad and good.", False),
+        ("good bad", "Good, since nothing in it is bad.", True),
+        ("good bad mixed", "It is good, short and clear.", True),
+    ],
+)
+def test_an_output_that_lists_the_answers_of_the_dataset_is_wrong(scored, labels, output, right):
+    result = scored([{"ref": label, "text": output} for label in labels.split()])
+    assert result.samples[0].answered is right
+
+
+def test_a_list_of_right_answers_is_right():
+    assert is_right("The US or the United States", ["US", "United States"], "contains", "en")

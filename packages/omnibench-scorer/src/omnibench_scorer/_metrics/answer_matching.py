@@ -1,12 +1,13 @@
 """The four ways to hold an output to a right answer."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from fractions import Fraction
 
 from omnibench_spec import Match, suits
 
 from .asserted import asserted
+from .listed import candidate
 from .numbers_in_text import final_number, values_in
 from .options_in_text import chosen_option
 from .reasoning import answer_text
@@ -15,19 +16,36 @@ from .term_matching import TermMatcher
 
 def is_right(output: str | None, answers: Sequence[str], match: Match, language: str) -> bool:
     """Whether `output`, less its reasoning, gives any of the `answers`. None is a failure."""
-    text = answer_text(output or "")
-    return bool(text) and any(_WAYS[match](text, answer.strip(), language) for answer in answers)
+    return are_right([output], [answers], match, language)[0]
 
 
-def _contains(text: str, answer: str, language: str) -> bool:
+def are_right(
+    outputs: Sequence[str | None], answers: Sequence[Sequence[str]], match: Match, language: str
+) -> list[bool]:
+    """`is_right` for each sample of a dataset. All its answers are candidates that an output might list."""
+    candidates = {candidate(answer) for own in answers for answer in own} if match == "contains" else set()
+
+    def gives(text: str, own: Sequence[str]) -> bool:
+        if match != "contains":
+            return any(_WAYS[match](text, answer.strip(), language) for answer in own)
+        right = set(map(candidate, own))
+        return any(_contains(text, answer.strip(), language, right, candidates) for answer in own)
+
+    texts = (answer_text(output or "") for output in outputs)
+    return [bool(text) and gives(text, own) for text, own in zip(texts, answers, strict=True)]
+
+
+def _contains(text: str, answer: str, language: str, right: Set[str], candidates: Set[str]) -> bool:
     """A number is found by its value, and an option's letter is no article, even among answers in words."""
-    if suits("number", answer):
-        return not _readings(answer, language).isdisjoint(values_in(text, language))
     if suits("choice", answer) and (chosen_option(text) or _letter(answer) in ("A", "I")):
         return _choice(text, answer, language)
     matcher = TermMatcher([answer])
-    has_words = matcher.spelling(answer) is not None
-    return bool(matcher.count(asserted(text, answer))) if has_words else answer in text
+    if matcher.spelling(answer) is None:
+        return answer in text
+    text = asserted(text, answer, right, candidates)
+    if suits("number", answer):
+        return not _readings(answer, language).isdisjoint(values_in(text, language))
+    return bool(matcher.count(text))
 
 
 def _number(text: str, answer: str, language: str) -> bool:
@@ -56,7 +74,6 @@ def _bare(text: str) -> list[str]:
 
 
 _WAYS: dict[Match, Callable[[str, str, str], bool]] = {
-    "contains": _contains,
     "number": _number,
     "choice": _choice,
     "exact": _exact,

@@ -58,12 +58,12 @@ def mark(
         casing_counts=nothing,
     )
     if references.kind == "answer":
-        from .._metrics.answer_matching import is_right
+        from .._metrics.answer_matching import are_right
 
-        answered = [
-            is_right(output, [answer, *others], references.match or "contains", task_language)
-            for output, answer, others in zip(outputs, references.texts, references.terms, strict=True)
+        answers = [
+            [answer, *others] for answer, others in zip(references.texts, references.terms, strict=True)
         ]
+        answered = are_right(outputs, answers, references.match or "contains", task_language)
         return replace(unmarked, answered=answered)
     if references.kind == "none" or normalizer is None:
         return unmarked
