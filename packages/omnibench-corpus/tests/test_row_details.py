@@ -107,3 +107,13 @@ def test_only_a_language_of_its_own_changes_a_datasets_id(tmp_path, tone, save):
         (None, {"accent": "uk"}),
         ("de", None),
     ]
+
+
+def test_an_encoding_for_many_files_is_refused_where_it_would_garble_one(save):
+    start = "plain words\n" * 30_000
+    ref, hyp = save("r.txt", f"{start}très bon\n"), save("h.txt", f"{start}très bon\n", "cp1252")
+    for blanket in "cp1252", f"{ref.parent}=cp1252":
+        with pytest.raises(InputError, match=r"r\.txt: this is UTF-8 text.*r\.txt=utf-8"):
+            read_pairs(ref, hyp, layout="lines", encoding=blanket)
+    assert read_pairs(hyp, hyp, layout="lines", encoding="cp1252").pairs[-1].ref == "très bon"
+    assert read_pairs(ref, ref, layout="lines", encoding=f"{ref}=cp1252").pairs[-1].ref == "trÃ¨s bon"

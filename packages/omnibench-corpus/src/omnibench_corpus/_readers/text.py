@@ -4,6 +4,7 @@ import codecs
 import io
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -78,9 +79,10 @@ def read_blocks(path: StrPath, encoding: Encoding) -> Iterator[str]:
     chunks = _read_chunks(path)
     first = next(chunks, b"")
     marked = detect_encoding(first)
-    codec = marked if marked in _MARKED else given_encoding(path, encoding)
+    codec, is_own = (marked, True) if marked in _MARKED else given_encoding(path, encoding)
+    chunks = chain([first], chunks)
     try:
-        for chunk in _decode(chain([first], chunks), codec):
+        for chunk in _decode(chunks if is_own else _unless_utf8(path, chunks, codec), codec):
             text = unfinished + chunk
             if _BYTE_ORDER_MARK in text:  # files joined by `cat` have one wherever one of them began
                 text = text.lstrip(_BYTE_ORDER_MARK).replace("\n" + _BYTE_ORDER_MARK, "\n")
@@ -144,6 +146,23 @@ def _advice(path: StrPath, name: str) -> str:
     import shlex
 
     return f"--encoding {shlex.quote(f'{path}={name}')}"
+
+
+def _unless_utf8(path: StrPath, chunks: Iterator[bytes], codec: str) -> Iterator[bytes]:
+    """The chunks, unless `codec`, which was given for many files, would garble this one."""
+    for chunk in chunks if codecs.lookup(codec).name not in ("utf-8", "utf-8-sig") else ():
+        if chunk.isascii():
+            yield chunk
+            continue
+        with suppress(UnicodeDecodeError):
+            if not codecs.getincrementaldecoder("utf-8")().decode(chunk).isascii():
+                raise InputError(
+                    f"{path}: this is UTF-8 text, which {codec} would garble. "
+                    f"Add {_advice(path, 'utf-8')}, or give {codec} only for the files that need it."
+                )
+        yield chunk
+        break
+    yield from chunks
 
 
 def _decode(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
