@@ -46,6 +46,23 @@ _CHARACTERS = {
     "ৎ": "ত\u09cd",
 }
 
+# Folded, these symbols would be those of other units: `mW` would be `MW`, and `Mb` would be `MB`.
+_CASED_UNITS = {
+    "mW": "milliwatt",
+    "mWh": "milliwatt hour",
+    "mV": "millivolt",
+    "mJ": "millijoule",
+    "mHz": "millihertz",
+    "mPa": "millipascal",
+    "mΩ": "milliohm",
+    "Mb": "megabit",
+    "Gb": "gigabit",
+    "MBps": "megabytes per second",
+    "GBps": "gigabytes per second",
+}
+_CASED_UNIT = re.compile(rf"(?:{'|'.join(_CASED_UNITS)})(?![^\W\u0e00-\ud7af])")
+CASED_UNITS = frozenset(map(str.lower, _CASED_UNITS))
+
 _DOTLESS_I = {"I": "ı"}
 _PERSIAN_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک"}
 _CHARACTERS_BY_LANGUAGE = {
@@ -72,6 +89,11 @@ def compose(text: str) -> str:
     return normalize("NFC", text)
 
 
+def _unit_name(symbol: re.Match[str]) -> str:
+    before = symbol.string[symbol.start() - 1 : symbol.start()]
+    return symbol[0] if before.isalpha() and not is_unspaced(before) else _CASED_UNITS[symbol[0]]
+
+
 class Folder:
     """Folds text for one language."""
 
@@ -84,6 +106,8 @@ class Folder:
         if ">>" in text:
             text = re.sub(">>+", PAUSE, text)  # captions mark a new speaker so
         text = text.replace("!=", "≠")
+        if not text.islower():
+            text = _CASED_UNIT.sub(_unit_name, text)
         if text.isascii():
             return text.translate(self._characters)
         text = compose(text).translate(self._characters)

@@ -17,7 +17,8 @@ _UNIT_TABLE = """
     teaspoon/teaspoons tsp, tablespoon/tablespoons tbsp, ms millisecond milliseconds,
     kb kilobyte kilobytes, mb megabyte megabytes, gb gigabyte gigabytes, tb terabyte terabytes,
     hz hertz, khz kilohertz, mhz megahertz, ghz gigahertz, db decibel decibels, v volt volts, w watt watts,
-    kw kilowatt kilowatts, mw megawatt megawatts, gw gigawatt gigawatts
+    kw kilowatt kilowatts, mw megawatt megawatts, gw gigawatt gigawatts,
+    milliwatt/milliwatts, millivolt/millivolts, millijoule/millijoules, megabit/megabits mbit, gigabit/gigabits gbit
 """
 UNITS = {
     spelling: (forms.partition("/")[0], forms.rpartition("/")[2])

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Mapping
 
-from .._folding import Folder
+from .._folding import CASED_UNITS, Folder
 from ._contractions import expand_contraction
 from ._neighbours import RULES_BY_WORD, TITLES_WITH_PERIOD
 from ._numbers import PAUSE, is_number
@@ -18,7 +18,7 @@ _PLAIN_PUNCTUATION = '.,;:!?"'
 def _word_tables() -> tuple[Mapping[str, str], frozenset[str]]:
     """The rewrites, and every word that needs a closer look. They never change, so all calls share them."""
     rewrites = load_rewrites()
-    return rewrites, frozenset({*rewrites, *RUN_WORDS, *RULES_BY_WORD, *TITLES_WITH_PERIOD})
+    return rewrites, frozenset({*rewrites, *RUN_WORDS, *RULES_BY_WORD, *TITLES_WITH_PERIOD, *CASED_UNITS})
 
 
 class TokenReader:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from typing import TypeAlias
@@ -11,6 +12,7 @@ from babel import Locale
 
 from .._joins import digits_as_written
 from .._memo import Memo
+from .._unicode import is_unspaced
 from ._marked import Dotted, Suffixed
 from ._number_words import MAX_DIGITS, NumberWords
 from ._short_forms import ShortForm, scale_words, short_forms
@@ -44,7 +46,10 @@ class Phraser:
         self._digits = {str(digit): tuple(set(self.numbers.cardinals(digit))) for digit in range(10)}
         self._point = self._choice([*usage.point, *self.numbers.point])
         self._minus = self._choice([*usage.minus, *self.numbers.minus])
-        self._scales = {self._letters_of(word): value for word, value in scale_words(locale).items()}
+        scales = scale_words(locale) | usage.scales
+        self._scales = {self._letters_of(word): value for word, value in scales.items()}
+        self._and_a_half = self._choice(usage.and_a_half)
+        self._halves = {number: self._choice(names) for number, names in usage.halves.items()}
         months = [name for context in locale.months.values() for name in context["wide"].values()]
         self._dates = self._choice([*months, *usage.dates])
         self._short_forms = defaultdict[str, list[tuple[ShortForm, tuple[str, ...]]]](list)
@@ -71,7 +76,13 @@ class Phraser:
         """A quick test of whether the word may hold a number word, at its start or after a short prefix."""
         letters = self.letters(word)
         starts = range(min(len(letters) - 1, _MAX_PREFIX) + 1)
+        if letters.startswith(self._halves.get("0.5", ())):
+            return True
         return letters in self._scales or any(self.numbers.may_begin(letters, at) for at in starts)
+
+    def is_beside_scale(self, words: list[str], at: int) -> bool:
+        """Then digits may be part of a larger number, as in `1万5千`."""
+        return self._scale_at(words, at - 1) > 1 or self._scale_at(words, at + 1) > 1
 
     def usual_reading(self, word: str) -> str:
         """The letters of the commonest way to say the word, or an empty string. A lone letter has too many."""
@@ -99,7 +110,10 @@ class Phraser:
         elif ":" in word or isinstance(word, Dotted):
             yield from self._of_time(word, following, at)
         if number := _DECIMAL.fullmatch(word):
-            yield from self._of_large_amount(number, following, at)
+            if number[2] == "5" and following and _is_whole(number[1]):  # `dos kilos y medio`
+                units = (following, *self._readings_of(words[at + 1]))
+                yield at, at + 2, [int(number[1]), units, self._and_a_half]
+            yield from self._of_large_amount(words, at)
             yield from self._of_price(number, following, at, at + 2)
             if words[at + 2 : at + 3] == ["$"]:
                 yield from self._of_price(number, f"{following}$", at, at + 3)
@@ -118,6 +132,9 @@ class Phraser:
                 yield self._digit_by_digit(whole)
             elif _is_whole(whole):
                 yield from ([int(whole), self._point, *slots] for slots in self._after_point(fraction))
+                if fraction == "5":
+                    yield [int(whole), self._and_a_half]
+                    yield [self._halves.get(number, ())]
                 if len(number) <= MAX_DIGITS and not fraction.endswith("0"):
                     yield [tuple(self.numbers.decimals(number))]
 
@@ -137,14 +154,16 @@ class Phraser:
 
     def _in_scales(self, number: int) -> Iterator[list[Slot]]:
         """2500000 as `2,5 Millionen`, and 35000 as `3万5000`."""
-        for scale in sorted({scale for scale in self._scales.values() if scale <= number}):
+        for scale in sorted({scale for scale in self._scales.values() if scale <= 2 * number}):
             names = tuple(name for name, value in self._scales.items() if value == scale)
             count, rest = divmod(number, scale)
             fraction = str(scale + rest)[1:].rstrip("0")
             if not rest:
                 yield [count, names]
-            elif rest * 10 >= scale:
+            elif count and rest * 10 >= scale:
                 yield [count, names, rest]
+            if count and fraction == "5":
+                yield [count, names, self._and_a_half]
             if 0 < len(fraction) <= 2:
                 yield from ([*slots, names] for slots in self._written_or_said(f"{count}.{fraction}"))
 
@@ -161,9 +180,9 @@ class Phraser:
 
     def _of_number_in_word(self, words: list[str], at: int, following: str) -> Iterator[Phrasing]:
         """`3-fach` as `dreifach`, and `و3` as `وثلاثة`."""
-        if following and not following.startswith(" "):
+        if following and not following.startswith(" ") and not is_unspaced(following[0]):
             yield at, at + 2, [int(words[at]), (following,)]
-        if at and not digits_as_written(words[at - 1]):
+        if at and self._usage.number_prefixes and not digits_as_written(words[at - 1]):
             yield at - 1, at + 1, [(self.letters(words[at - 1]),), int(words[at])]
 
     def _of_date(self, words: list[str], at: int) -> Iterator[Phrasing]:
@@ -188,13 +207,24 @@ class Phraser:
             if end == at + 1 or self._hours in slots:
                 yield at, end, slots
 
-    def _of_large_amount(self, number: re.Match[str], scale: str, at: int) -> Iterator[Phrasing]:
-        """`3.5万` as `三万五千`."""
-        whole, fraction = number.groups("")
-        if scale in self._scales and len(whole + fraction) <= MAX_DIGITS:
-            value, rest = divmod(int(whole + fraction) * self._scales[scale], 10 ** len(fraction))
-            if not rest and _is_whole(str(value)):
-                yield at, at + 2, [value]
+    def _of_large_amount(self, words: list[str], at: int) -> Iterator[Phrasing]:
+        """`3.5万` and `3万5千` as `三万五千`, or as any other writing of 35000."""
+        value, end, last_scale = Fraction(), at, self._scale_at(words, at - 1)
+        while end < len(words) and len(words[end]) <= MAX_DIGITS and _DECIMAL.fullmatch(words[end]):
+            count, scale, after = Fraction(words[end]), 1, end + 1
+            while self._scale_at(words, after) > scale:  # `2千万`
+                scale, after = scale * self._scale_at(words, after), after + 1
+            if scale == 1 and len(words[end]) == 1 and self._usage.drops_last_scale:
+                scale = last_scale // 10 or 1
+            is_rest = end > at and count * scale < last_scale and (scale > 1 or bool(self._usage.scales))
+            if not (is_rest or (end == at and scale > 1)):
+                return
+            value, end, last_scale = value + count * scale, after, scale
+            if _is_whole(str(value)):
+                yield from ((at, end, slots) for slots in self._written_or_said(str(value)))
+
+    def _scale_at(self, words: list[str], at: int) -> int:
+        return self._scales.get(self.letters(words[at]), 1) if 0 <= at < len(words) else 1
 
     def _of_price(self, number: re.Match[str], currency: str, at: int, end: int) -> Iterator[Phrasing]:
         """`3,50 €` as `drei Euro fünfzig`."""

@@ -34,6 +34,7 @@ class ReadingRule(JoinRule):
     ) -> None:
         super().__init__(language)
         self._make_phraser = partial(Phraser, language, locale, usage, words_of)
+        self._look_alikes = re.compile("|".join(usage.look_alikes) or "(?!)").finditer
         self._is_read = Memo(lambda word: self._phraser.is_read(word)).__getitem__
         self._may_say_number = Memo(lambda word: self._phraser.may_say_number(word)).__getitem__
 
@@ -95,20 +96,36 @@ class ReadingRule(JoinRule):
         A place comes with the one that is aligned with it. A reading begins at a word that is `wrong`.
         """
         if not any(map(self._may_say_number, map(spoken.__getitem__, wrong))):
-            places = [place for place in places if not written[place[0]].isdigit()]
+            beside_scale = partial(self._phraser.is_beside_scale, written)
+            places = [
+                (at, aligned) for at, aligned in places if not written[at].isdigit() or beside_scale(at)
+            ]
         if not places:
             return
         text = _SpokenText(spoken, self._phraser)
         for at, aligned in places:
             starts = [start for start in wrong if abs(start - aligned) <= _REACH]
             for first, last, slots in self._phraser.phrasings(written, at) if starts else ():
-                spans = text.find(slots, starts)
+                spans = [span for span in text.find(slots, starts) if not self._looks_alike(spoken, *span)]
                 if last < len(written) and written[last].isdigit() and written[last - 1].isdigit():
                     # `20, 3` is not `vingt-trois`.
                     spans = [span for span in spans if not self.is_inside_number(spoken, span[1])]
                 yield from ((first, last, *span) for span in spans)
-                if spans and written[at].isdigit():
+                if spans and written[at].isdigit() and not self._phraser.is_beside_scale(written, at):
                     break
+
+    def _looks_alike(self, words: list[str], start: int, end: int) -> bool:
+        """Whether `words[start:end]` lie within a word that is only spelled with a number."""
+        gap = "" if self._unspaced else " "
+        before, inside, after = (
+            gap.join(part)
+            for part in (words[max(0, start - 3) : start], words[start:end], words[end : end + 6])
+        )
+        first = len(before + gap)
+        return any(
+            found.start() <= first and first + len(inside) <= found.end()
+            for found in self._look_alikes(gap.join([before, inside, after]))
+        )
 
 
 class _SpokenText:

@@ -21,6 +21,17 @@ class Usage(Struct, frozen=True, forbid_unknown_fields=True):
     """Other ways to say a number. Each may or may not apply to CLDR's reading, written without spaces."""
     not_numbers: list[str] = []
     """Number words that are as often another word."""
+    look_alikes: list[str] = []
+    """Regular expressions for words that hold a number's letters and not its meaning, such as `Achtung`."""
+    number_prefixes: bool = False
+    """Whether a word before a number is written as part of it."""
+    scales: dict[str, int] = {}
+    """Words for hundreds and thousands that follow digits, beside CLDR's."""
+    drops_last_scale: bool = False
+    """Whether `1万5` stands for `1万5千`."""
+    and_a_half: list[str] = []
+    halves: dict[str, list[str]] = {}
+    """Words of their own for 0.5 and 1.5."""
     dotted_ordinals: bool = False
     inflected_digits: bool = False
     """Whether a suffix on digits may be the case ending of a cardinal: `5-ти`."""
