@@ -50,11 +50,13 @@ from ._metrics.edits import RunningRate as RunningRate, word_edits as word_edits
 from ._metrics.reasoning import (
     answer_start as answer_start,
     answer_text as answer_text,
+    ends_unopened_reasoning as ends_unopened_reasoning,
     opening_tag as opening_tag,
 )
 from ._metrics.speakers import speaker_counts as speaker_counts
 from ._metrics.streaming import TextStep as TextStep, clip_figures as clip_figures, text_steps as text_steps
 from ._metrics.terms import terms_in as terms_in
+from ._normalizers import is_unspaced as is_unspaced
 from ._scoring.pairs import score_pairs as score_pairs
 from ._scoring.references import ReferenceSet as ReferenceSet, reference_set as reference_set
 from ._scoring.rescoring import is_outdated as is_outdated, rescore as rescore

@@ -1,20 +1,15 @@
 """An alignment cut down to its changes and a few words around them."""
 
 import itertools
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from omnibench_scorer import AlignedWord
+from omnibench_scorer import AlignedWord, is_unspaced
 
 Piece: TypeAlias = tuple[str, str]
 """A kind, which is `same`, `old` or `new`, and raw text. Pieces carry their own spaces."""
 
-# One character of Thai, Lao, Tibetan, Myanmar, Khmer, Chinese or Japanese, which the normalizers count as a word.
-_UNSPACED = re.compile(
-    "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
-)
 _CHARACTERS_A_WORD = 3
 
 
@@ -31,7 +26,7 @@ def word_changes(steps: Sequence[AlignedWord], *, context: int, most: int) -> li
     for place, (equal, run) in enumerate(runs):
         old, new = [s.ref for s in run if s.ref], [s.hyp for s in run if s.hyp]
         if equal:
-            room = context * (_CHARACTERS_A_WORD if _UNSPACED.fullmatch(old[0]) else 1)
+            room = context * (_CHARACTERS_A_WORD if _is_character(old[0]) else 1)
             parts.append(("same", _ends(old, room if place else 0, room if place < len(runs) - 1 else 0)))
         elif (changes := changes + 1) > most:
             parts.append(("same", [] if "…" in parts[-1][1][-1:] else ["…"]))
@@ -75,7 +70,12 @@ def _ends(words: list[str], head: int, tail: int) -> list[str]:
 
 
 def _apart(before: str, after: str) -> bool:
-    return not (_UNSPACED.fullmatch(before) and _UNSPACED.fullmatch(after))
+    return not (_is_character(before) and _is_character(after))
+
+
+def _is_character(word: str) -> bool:
+    """In a script without spaces, the normalizers count each character as a word."""
+    return len(word) == 1 and is_unspaced(word)
 
 
 def written(words: Sequence[str]) -> str:

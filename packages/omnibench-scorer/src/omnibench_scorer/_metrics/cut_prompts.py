@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 
 from omnibench_spec import Result, ScoredSample
 
+from .._normalizers import is_unspaced
+
 CODE = "prompt_truncated"
 _WORD_START = re.compile(r"(?<!\S)\w")
-# Thai, Lao, Burmese, Khmer, kana and Chinese characters
-_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
 _LEAST_LIMIT = 32
 """No context is shorter than this many tokens."""
 
@@ -91,7 +91,7 @@ def _has_more_tokens(prompt: str, count: int) -> bool:
     count = max(count, _LEAST_LIMIT)
     if count >= len(prompt) / 2 or (prompt.isascii() and count >= len(prompt.split())):
         return False
-    unspaced = re.findall(_UNSPACED, prompt)
+    unspaced = list(filter(is_unspaced, prompt))
     pairs = len(set(itertools.pairwise(unspaced)))
     return count < max(0.9 * len(_WORD_START.findall(prompt)), pairs / 4, len(unspaced) / 16)
 
