@@ -127,3 +127,18 @@ def test_reasoning_that_the_servers_template_opens_gets_its_tag(server, owner, e
     generation = connect(server).generate("Hello", ORDINARY)
     assert generation.text == text
     assert (generation.backend_native.first_answer_s is None) == (text == "<think>Maybe yes")
+
+
+@pytest.mark.parametrize(
+    ("finished", "text"),
+    [("Easy.</think>OK", "<think>Maybe yes"), ("OK", "Maybe yes"), (None, "Maybe yes")],
+    ids=["opened by the template", "no reasoning", "limit refused"],
+)
+def test_a_server_that_hides_its_template_shows_it_in_one_finished_reply(server, finished, text):
+    def reply(body):
+        if body["max_tokens"] < 1000:
+            return [delta(content="Maybe yes"), finish("length"), usage(2)]
+        return [delta(content=finished), finish("stop"), usage(3)] if finished else (400, "{}")
+
+    server.reply = reply
+    assert connect(server).generate("Hello", ORDINARY).text == text

@@ -92,8 +92,9 @@ def test_server_replies(server, tmp_path, text, status):
     server.pages["/get_server_info"] = {"version": text, "dtype": text, "model_path": text, "api_key": text}
     answer = [delta(content="a") | {"model": text.replace("/", " ").replace("\\", " ")}, finish()]
     faults = [(status, text), [{"error": text}], [f"data: {json.dumps(text)}\n\n".encode()]]
-    server.reply = lambda body: faults.pop() if faults and body.get("max_tokens", 0) > 4 else answer
+    server.reply = lambda body: answer
     host = OpenAIChat(url=f"{server.url}?sig={MARK}", device="cpu")
+    server.reply = lambda body: faults.pop() if faults and "max_tokens" in body else answer
     run = omnibench.bench("textgen.throughput.en.v1", limit=4, warmup=0, adapter=host, out=tmp_path / "run")
     try:
         assert run.result.counts.error == 3 and f"HTTP {status}" in shared_text(run)

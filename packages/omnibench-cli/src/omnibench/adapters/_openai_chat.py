@@ -13,7 +13,7 @@ from omnibench_producer import ChatMessage, Generation
 from omnibench_spec import LOAD_TASK, InputError, Task
 
 from ._chat_stream import read_completion
-from ._chat_template import tag_in_template, with_tag
+from ._chat_template import tag_in_reply, tag_in_template, with_tag
 from ._chat_timing import measure
 from ._endpoint import Endpoint, when_ready
 from ._past_context import telling_past_context
@@ -93,8 +93,16 @@ class OpenAIChat:
                     ).text
         except ServerError as error:
             raise InputError(f"The first request failed. {error}") from None
-        if text.strip() and self._server.template:
-            self._opening_tag = tag_in_template(self._endpoint, self._server.template, self._fields)
+        if text.strip():
+            self._opening_tag = self._tag_of_template()
+
+    def _tag_of_template(self) -> str:
+        route = self._server.template
+        if route and (tag := tag_in_template(self._endpoint, route, self._fields)) is not None:
+            return tag
+        return tag_in_reply(
+            lambda prompt, limit: self._complete(_as_chat(prompt), limit, _WARM_UP_TIMEOUT_S).text
+        )
 
     def reset_cache(self) -> None:
         self._cold = True
