@@ -21,7 +21,7 @@ def asserted(output: str, answer: str, right: Set[str], candidates: Set[str]) ->
     """
     text = _marked(output) or output
     if " " not in answer and all(candidate(word) in candidates for word in text.split()):
-        text = ", ".join(word.strip(".") for word in text.split())  # a list without commas
+        text = ", ".join(word.rstrip(".") for word in text.split())  # a list without commas
     pattern = _NUMBER if suits("number", answer) else re.escape(answer)
     text = re.sub(_DENIAL + pattern, " ; ", text, flags=re.IGNORECASE)
     return re.sub(

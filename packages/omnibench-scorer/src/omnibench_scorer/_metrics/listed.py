@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from functools import cache
 from typing import Literal, NamedTuple
 
-from .._normalizers._unicode import is_unspaced
+from .._normalizers import is_unspaced
 
 _REACH = 200  # characters on each side of the answer
 _OR = r"(?<= )(?:or|oder|ou|o|oppure|или|vs\.?|versus)(?= )|或者?|还是|または|(?<!\d)/|/(?!\d)"
@@ -15,6 +15,7 @@ _COMMA = r",(?!\d{3})|[;、；\n]"
 _SEPARATOR = re.compile(rf"((?:(?:{_COMMA}) ?)?(?:{_OR}|{_AND})|{_COMMA})")
 _CLAUSE_END = re.compile(r"[.!?:](?!\w)|[()。，！？：（）]")
 _FILLING = re.compile(r"[*_\"`“”]|\b(?:an?|the|maybe|perhaps|possibly|either) ", re.IGNORECASE)
+_DOUBT = re.compile(r"\b(?:might|could|may|maybe|perhaps|possibly|either)\b", re.IGNORECASE)
 _OPENERS = frozenset(["yes", "no", "well", "so", "sure", "however", "thus", "therefore", "actually", "today"])
 
 
@@ -29,7 +30,7 @@ class _Item(NamedTuple):
 
 def candidate(answer: str) -> str:
     """The form in which answers are compared with the items of a list."""
-    return _bare(answer).strip(".").casefold()
+    return _bare(answer).rstrip(".").casefold()
 
 
 def is_listed(mention: re.Match[str], right: Set[str], candidates: Set[str]) -> bool:
@@ -54,8 +55,8 @@ def is_listed(mention: re.Match[str], right: Set[str], candidates: Set[str]) -> 
         kinds = {"word", "name"}  # a capital may only open the sentence
     peers = sum(candidate(item) in known or _kind(item) in kinds for item in wrong)
     if has_or:
-        is_gloss = len(items) == 1 and items[0].separator.startswith(",")  # "salt, or sodium chloride"
-        return peers > 0 and not is_gloss
+        may_be_gloss = len(items) == 1 and items[0].separator.startswith(",")  # "salt, or sodium chloride"
+        return peers > 0 and (not may_be_gloss or bool(known or _DOUBT.search(before + after)))
     series = [*(item.text for item in reversed(earlier)), answer, *(item.text for item in later)]
     return peers > 1 and not _is_address(series)
 
@@ -63,7 +64,9 @@ def is_listed(mention: re.Match[str], right: Set[str], candidates: Set[str]) -> 
 def _items(side: str, answer: str, outward: Literal[1, -1]) -> Iterator[_Item]:
     """The items of a list on one `side` of the answer, the nearest first."""
     gap, *parts = _SEPARATOR.split(side)[::outward]
-    for separator, part in zip(parts[::2], map(_bare, parts[1::2]), strict=True) if not _bare(gap) else ():
+    if _bare(gap) and not (_bare(gap).istitle() and answer.istitle()):  # the rest of a name may stand there
+        return
+    for separator, part in zip(parts[::2], map(_bare, parts[1::2]), strict=True):
         words = part.split()
         if not words or (outward == -1 and separator == "," and part.casefold() in _OPENERS):
             return
