@@ -21,7 +21,7 @@ def test_a_clip_goes_as_a_form_and_its_text_comes_back_untouched(
     server, tmp_path, tail, route, tag, language
 ):
     clip = tmp_path / "private name.wav"
-    clip.write_bytes(bytes(range(256)) + b"\r\n--\r\n")
+    clip.write_bytes(b"RIFF....WAVE" + bytes(range(256)) + b"\r\n--\r\n")
     audio = Audio(pcm=b"", sample_rate=16000, duration_s=0.0, path=clip)
     host = connect(server, "asr", url=server.url.removesuffix("/v1") + tail)
     server.reply = lambda body: (200, '{"text": " Hello.\\n"}')
@@ -30,8 +30,10 @@ def test_a_clip_goes_as_a_form_and_its_text_comes_back_untouched(
     parts = form_of(server.posts[0])
     assert path == route
     assert (parts["model"], parts["language"], parts["temperature"]) == (b"m", language, b"0")
-    assert parts["file"] == clip.read_bytes()
+    assert parts["file"][8:].startswith(clip.read_bytes()[8:] + b"JUNK")
     assert b"private" not in body
+    host.transcribe(audio, tag, None)
+    assert form_of(server.posts[1])["file"] != parts["file"]
     server.reply = lambda body: (200, '{"error": "failed to read audio"}')
     with pytest.raises(ServerError, match="text"):
         host.transcribe(audio, tag, None)

@@ -92,7 +92,7 @@ class OpenAISpeech:
         return code and (self._language or code)
 
     def transcribe(self, audio: Audio, language: str, task: Task) -> Transcript:
-        body, content_type = self._upload(audio.path.read_bytes(), language)
+        body, content_type = self._upload(audio, language)
         return self._transcript(self._endpoint.request(self._endpoint.path, body, content_type=content_type))
 
     def _open_stream(self, language: str, task: Task) -> "BlockingStream":
@@ -112,8 +112,7 @@ class OpenAISpeech:
         """Gives an async host for the same server."""
 
         async def transcribe(audio: Audio, language: str, task: Task) -> Transcript:
-            upload = self._upload(_made_distinct(audio.path.read_bytes()), language)
-            return self._transcript(await post(self._endpoint.path, *upload))
+            return self._transcript(await post(self._endpoint.path, *self._upload(audio, language)))
 
         async def open_stream(language: str, task: Task) -> object:
             from ._realtime import RealtimeStream
@@ -124,9 +123,10 @@ class OpenAISpeech:
             streams = hasattr(self, "open_stream")
             yield SimpleNamespace(transcribe=transcribe, open_stream=open_stream if streams else None)
 
-    def _upload(self, wav: bytes, language: str) -> tuple[bytes, str]:
+    def _upload(self, audio: Audio, language: str) -> tuple[bytes, str]:
         """The body and its content type."""
         boundary, fields = os.urandom(16).hex(), self._fields | {"language": self.language_code(language)}
+        wav = _made_distinct(audio.path.read_bytes())
         return _form(fields, wav, boundary), f"multipart/form-data; boundary={boundary}"
 
     def _transcript(self, reply: Reply) -> Transcript:
