@@ -47,7 +47,7 @@ def test_a_rate_gives_each_request_the_wait_of_a_single_queue(serve):
 
 def test_a_stall_shows_in_every_request_that_was_due_meanwhile(serve):
     server = serve(slots=100)
-    server.on_request[2 + 50] = server.stall  # after the two warm-ups
+    server.on_request[3 + 50] = server.stall  # after two warm-ups and the question that shows the template
     run = bench(server, 200, rate=20)
     rows = run.rows()
     wakes_s = rows[49]["due_s"] + 1
@@ -132,7 +132,7 @@ def test_a_refused_request_misses_the_limits_and_is_not_sent_again(serve):
     server = serve(slots=1, most_waiting=0)
     run = bench(server, 200, rate=100, slo={"latency": 10})
     errors = {row["error"].partition(":")[0] for row in run.rows() if row["error"]}
-    assert (errors, len(server.bodies), run.result.complete) == ({"refused"}, 202, True)
+    assert (errors, len(server.bodies), run.result.complete) == ({"refused"}, 203, True)
     assert run.result.load.verdict == "failed"
     free_at, served = 0, []
     for row in run.rows():
