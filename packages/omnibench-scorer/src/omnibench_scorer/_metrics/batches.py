@@ -10,7 +10,7 @@ from .._normalizers import Tokenized
 
 _T = TypeVar("_T")
 
-_CHARACTERS = 10_000
+_CHARACTERS = 40_000
 
 
 class Batch(Tokenized):

@@ -39,7 +39,8 @@ class Coder:
     def code(self, texts: Tokenized) -> list[str]:
         tokens = texts.tokens
         if without_false_marks(together := " ".join(texts.untagged)) != together:
-            tokens = [without_false_marks(text).split() for text in texts.untagged]
+            mended = zip(texts.untagged, map(without_false_marks, texts.untagged), tokens, strict=True)
+            tokens = [own if new == old else new.split() for old, new, own in mended]
         return list(map("".join, map(map, itertools.repeat(self._token), tokens)))
 
     def forget_if_full(self) -> None:
