@@ -5,6 +5,7 @@ Usage: python tools/codegen.py [OUT]
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -39,14 +40,29 @@ def without_field_descriptions(node: dict[str, Any]) -> dict[str, Any]:
     return node
 
 
+def sort_fields(schemas: dict[str, Any], file: str, name: str) -> None:
+    """Put the fields of a definition, and of all that it holds, in the order in which files have them."""
+    definition = schemas[file]["$defs"][name]
+    if "properties" in definition:
+        definition["properties"] = dict(sorted(definition["properties"].items()))
+    for other, held in re.findall(r'"([\w.-]*)#/\$defs/(\w+)"', json.dumps(definition)):
+        sort_fields(schemas, other or file, held)
+
+
 def generate(out: Path) -> None:
     os.environ["RUFF_NO_CACHE"] = "true"  # which would land in `out`
+    schemas = {
+        path.name: json.loads(path.read_bytes(), object_hook=without_field_descriptions)
+        for path in (ROOT / "schemas").glob("*.schema.json")
+    }
+    sort_fields(
+        schemas, "result.schema.json", "ScoredSample"
+    )  # sorting each sample's would double a write's time
     with tempfile.TemporaryDirectory() as scratch:
-        for path in (ROOT / "schemas").glob("*.schema.json"):
-            schema = json.loads(path.read_bytes(), object_hook=without_field_descriptions)
+        for name, schema in schemas.items():
             if "properties" in schema:  # a whole document, whose fields may fill megabytes
                 schema["customBasePath"] = "omnibench_spec._brief.Brief"
-            Path(scratch, path.name).write_text(json.dumps(schema))
+            Path(scratch, name).write_text(json.dumps(schema))
         shutil.rmtree(out, ignore_errors=True)
         generator = [
             sys.executable,

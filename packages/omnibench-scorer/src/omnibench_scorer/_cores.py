@@ -54,15 +54,19 @@ def in_shares(
     is free. So `work` should keep its caches from one share to the next, or ask for few. A share that fails, or whose
     worker does, is done here at the end, so an error is raised as if there were no workers.
     """
-    processes = min(count, _processes_for(sizes))
+    sizes, first_sizes = itertools.tee(sizes)
+    processes = min(count, _processes_for(first_sizes))
     if processes <= 1:
         return [work(slice(0, count))]
     parts = min(count, each * processes, 256)  # a share's number is one byte
     shares = list(itertools.starmap(slice, itertools.pairwise(count * n // parts for n in range(parts + 1))))
+    turns = list(range(parts))
+    if parts == count:  # a long item that came last would keep the other processes waiting
+        turns.sort(key=list(sizes).__getitem__, reverse=True)
     with ExitStack() as stack:
         queue, filling = _pipe(stack)
         with filling:
-            filling.write(bytes(range(parts)))
+            filling.write(bytes(turns))
 
         def take_shares() -> dict[int, _T]:
             done = {}

@@ -19,6 +19,7 @@ from ._generated.result_schema import Result
 Document: TypeAlias = Manifest | Result | ParityReport | Comparison | LoadTest
 
 _ENCODER = msgspec.json.Encoder(order="sorted")
+_PRESORTED = msgspec.json.Encoder(order="deterministic")  # for a `ScoredSample`, whose fields are in order
 _TELLTALE_FIELDS = {
     Manifest: b"source",
     Result: b"scoring",
@@ -36,14 +37,14 @@ def encode_line(value: object) -> bytes:
 
 def document_chunks(document: Document) -> Iterator[bytes]:
     """A document's bytes, in pieces: indented for people, with one sample a line."""
-    separator = b"{"
+    separator, rows = b"{", _PRESORTED if isinstance(document, Result) else _ENCODER
     for field in sorted(document.__struct_fields__):
         yield b'%s\n  "%s": ' % (separator, field.encode())
         value, separator = getattr(document, field), b","
         if field in _ONE_A_LINE and value:
             for start in range(0, len(value), 256):
                 yield b",\n    " if start else b"[\n    "
-                yield _ENCODER.encode_lines(value[start : start + 256])[:-1].replace(b"\n", b",\n    ")
+                yield rows.encode_lines(value[start : start + 256])[:-1].replace(b"\n", b",\n    ")
             yield b"\n  ]"
         else:
             yield msgspec.json.format(_ENCODER.encode(value), indent=2).replace(b"\n", b"\n  ")

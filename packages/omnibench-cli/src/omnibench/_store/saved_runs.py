@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -26,8 +25,6 @@ from omnibench_spec import (
     read_result,
 )
 from omnibench_spec.limits import MAX_LINE_BYTES
-
-from .private import forget
 
 _FOLDER_NAME = r"[0-9]{8}T[0-9]{6}Z-[0-9a-f]{8}"
 
@@ -174,6 +171,10 @@ def validate(path: str | os.PathLike[str]) -> list[str]:
 
 def remove_runs(names: Iterable[str]) -> list[str]:
     """Remove all of these saved runs or none, and give their ids. A name is an id, never a path."""
+    import shutil
+
+    from .private import forget
+
     folders = list(dict.fromkeys(map(find_run, [names] if isinstance(names, str) else names)))
     if going := next(filter(_is_going, folders), None):
         raise InputError(f"The run {short_id(going)} is still going. Stop it, or wait for it.")

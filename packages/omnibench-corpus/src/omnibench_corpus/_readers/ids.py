@@ -34,9 +34,7 @@ AUDIO_SUFFIXES = VIDEO_SUFFIXES | frozenset(
 )
 
 _ROOTED = re.compile(r"\n(?:[/\\]|~[^/\\\n]*+[/\\]|\.\.?[/\\]|[A-Za-z]:[/\\]|[a-z][a-z0-9]*+://)")
-_PRIVATE_FOLDERS = re.compile(
-    r"^(?:.*/)?(?:home|users)/[^/]+/|^~[^/]*/|^(?:\w+:)?//[^/]*/|^[a-z]:/", re.IGNORECASE
-)
+_PRIVATE_FOLDERS = r"(?i)^(?:.*/)?(?:home|users)/[^/]+/|^~[^/]*/|^(?:\w+:)?//[^/]*/|^[a-z]:/"
 
 
 def table_ids(table: Table) -> list[str]:
@@ -142,5 +140,5 @@ def without_audio_suffix(name: str) -> str:
 
 def _folders(path: str) -> tuple[str, ...]:
     """A file's folders, nearest first, short of any drive, host or home folder."""
-    parts = _PRIVATE_FOLDERS.sub("", path).split("/")[:-1]
+    parts = re.sub(_PRIVATE_FOLDERS, "", path).split("/")[:-1]
     return tuple(part for part in reversed(parts) if part not in ("", ".", ".."))

@@ -59,8 +59,8 @@ def read_json_rows(path: StrPath, head: str, rest: Iterator[str], wanted: Column
         lines.extend(numbers)
         check_count(path, len(lines))
         for key, values in columns.items():
-            cells = map(attrgetter(owners[names[key]]), rows)
-            if wanted[key].kind == "terms" and any(map(attrgetter(owners[names[key]]), rows)):
+            cells = list(map(attrgetter(owners[names[key]]), rows))
+            if wanted[key].kind == "terms" and any(cells):
                 # The same few terms recur, and would otherwise take as much memory as the text.
                 values += [tuple(map(shared, cell, cell)) if type(cell) is tuple else cell for cell in cells]
             else:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import add, attrgetter
 
 from omnibench_spec import (
     Accuracy,
@@ -32,7 +33,10 @@ def accuracy_block(
 ) -> Accuracy:
     """Only the `suspects` among the samples can have had a mishap."""
     edits = [sample.edits for sample in samples if sample.edits is not None]
-    errors, words = list(map(word_edits, edits)), [e.words for e in edits]
+    substitutions, deletions, insertions, words = (
+        list(map(attrgetter(name), edits)) for name in ("substitutions", "deletions", "insertions", "words")
+    )
+    errors = list(map(add, map(add, substitutions, deletions), insertions))
     runaway = share_of(ran_away, suspects, len(samples))
     capped = errors
     if runaway.samples:
@@ -45,9 +49,9 @@ def accuracy_block(
         ci95=None if runaway.samples else interval,
         capped_rate=ratio(sum(capped), sum(words)),
         capped_ci95=interval,
-        substitutions=sum([e.substitutions for e in edits]),
-        deletions=sum([e.deletions for e in edits]),
-        insertions=sum([e.insertions for e in edits]),
+        substitutions=sum(substitutions),
+        deletions=sum(deletions),
+        insertions=sum(insertions),
     )
     character_errors, characters = sum([e.character_edits for e in edits]), sum([e.characters for e in edits])
     silent = words.count(0)

@@ -30,6 +30,7 @@ _QUOTATION = (
     r"['‘](?<![0-9A-Za-zÀ-ɏ].)((?:[^'‘’]++|(?<=[0-9A-Za-zÀ-ɏ])['’](?=[0-9A-Za-z]))*+)['’](?![0-9A-Za-z])"
 )
 
+_is_plain = re.compile("[A-Za-z ]*+").fullmatch
 _JOINS_PREVIOUS = "\0"
 _PLAIN_PUNCTUATION = ",;:!?."
 
@@ -73,6 +74,8 @@ class TermMatcher:
         return sorted(self.count(text), key=lambda term: spaced.find(f" {' '.join(self._words(term))} "))
 
     def _words(self, text: str) -> list[str]:
+        if _is_plain(text):
+            return text.lower().split()
         if "'" in text or "‘" in text:
             text = self._unquote(_inside, text)
         return reduce(iadd, map(self._token, text.split()), [])

@@ -60,7 +60,7 @@ _CASED_UNITS = {
     "MBps": "megabytes per second",
     "GBps": "gigabytes per second",
 }
-_CASED_UNIT = re.compile(rf"(?:{'|'.join(_CASED_UNITS)})(?![^\W\u0e00-\ud7af])")
+_CASED_UNIT = re.compile("|".join(sorted(_CASED_UNITS, key=len, reverse=True)))
 CASED_UNITS = frozenset(map(str.lower, _CASED_UNITS))
 
 _DOTLESS_I = {"I": "ı"}
@@ -90,8 +90,11 @@ def compose(text: str) -> str:
 
 
 def _unit_name(symbol: re.Match[str]) -> str:
-    before = symbol.string[symbol.start() - 1 : symbol.start()]
-    return symbol[0] if before.isalpha() and not is_unspaced(before) else _CASED_UNITS[symbol[0]]
+    text, (start, end) = symbol.string, symbol.span()
+    before, after = text[start - 1 : start], text[end : end + 1]
+    if (before.isalpha() and not is_unspaced(before)) or (after.isalnum() and after < "\u0e00"):
+        return symbol[0]
+    return _CASED_UNITS[symbol[0]]
 
 
 class Folder:

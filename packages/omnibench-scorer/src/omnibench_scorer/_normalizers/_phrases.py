@@ -2,9 +2,9 @@
 
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Container, Set
+from collections.abc import Callable, Set
 from itertools import accumulate, compress, count
-from operator import contains
+from operator import contains, or_
 
 from msgspec import Struct
 
@@ -23,11 +23,6 @@ class Occurrence(Struct, frozen=True):
     exact: bool
 
 
-class _Anything:
-    def __contains__(self, spelling: object) -> bool:
-        return True
-
-
 class PhraseFinder:
     """Finds the phrases that were added to it.
 
@@ -44,7 +39,6 @@ class PhraseFinder:
         self._spelling, self._respace, self._is_inside_number = spelling, respace, is_inside_number
         self._phrases: dict[str, list[tuple[str, list[str]]]] = {}
         self._sorted: list[str] = []
-        self._second_words = Memo(self._may_come_second).__getitem__
         self._followers = Memo(self._next_spellings).__getitem__
 
     def add(self, name: str, phrase: list[str]) -> None:
@@ -63,7 +57,9 @@ class PhraseFinder:
         """Every occurrence that is not inside a longer one of the same name."""
         spelled = list(map(self._spelling, words))
         # A phrase is one word or begins with two, so the other positions need no closer look.
-        starts = compress(count(), map(contains, map(self._second_words, spelled), [*spelled[1:], ""]))
+        is_phrase = map(self._phrases.__contains__, spelled)
+        may_go_on = map(contains, map(self._followers, spelled), [*spelled[1:], ""])
+        starts = compress(count(), map(or_, is_phrase, may_go_on))
         found: list[Occurrence] = []
         covered_to: dict[str, int] = {}
         for start in starts:
@@ -88,10 +84,6 @@ class PhraseFinder:
             if end == last or spelled[end] not in self._followers(letters):
                 return found
             letters, end = letters + spelled[end], end + 1
-
-    def _may_come_second(self, first: str) -> Container[str]:
-        """What can follow a word with this spelling where a phrase starts."""
-        return _Anything() if first in self._phrases else self._next_spellings(first)
 
     def _next_spellings(self, letters: str) -> Set[str]:
         """The spellings with which a phrase could go on from these letters."""

@@ -25,7 +25,6 @@ from omnibench_spec import (
     identity_sha256,
 )
 
-from .._load.figures import load_block
 from .._load.limits import SloSource, checked_slo
 from .._metrics.accuracy import accuracy_block, speaker_rows
 from .._metrics.answers import answers_block, is_past_context
@@ -110,6 +109,8 @@ def assemble(
     timed = [sample for sample in samples if sample.id not in untimed] if untimed else samples
     load, load_findings = None, list[Finding]()
     if run_profile and run_profile.load:
+        from .._load.figures import load_block
+
         limits, total = checked_slo(slo, identity.task.modality), identity.dataset.samples
         load, load_findings = load_block(
             samples, run_profile.load, limits, total=total, complete=complete, cut=len(cut_prompts)

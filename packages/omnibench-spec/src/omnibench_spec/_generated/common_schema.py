@@ -154,10 +154,10 @@ class Timing(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
 
     due_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
-    start_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
     end_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
     lag_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
     resumed: bool
+    start_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
 
 
 StageSeconds: TypeAlias = Annotated[
@@ -183,10 +183,10 @@ class Gaps(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     The gaps between the chunks of one streamed output, counted by length. An output that came in one chunk has none.
     """
 
-    total_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
-    max_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
-    lengths_us: Annotated[list[GapMicroseconds], Meta(max_length=2000)]
     counts: Annotated[list[GapCount], Meta(max_length=2000)]
+    lengths_us: Annotated[list[GapMicroseconds], Meta(max_length=2000)]
+    max_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
+    total_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)]
 
 
 class BackendNative(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -194,19 +194,19 @@ class BackendNative(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     What the host itself reports of one call. Null where it does not know.
     """
 
-    ttft_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
-    prefill_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
-    decode_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
-    prompt_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
-    generated_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
-    reused_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
     cache_hit: bool | None
     clock: Literal["engine", "client"] | None
-    stages: dict[str, StageSeconds] | None
-    first_answer_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
-    reasoning_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    decode_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
     finish_reason: Literal["stop", "length", "tool_calls", "content_filter", "other"] | None
+    first_answer_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
     gaps: Gaps | None
+    generated_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    prefill_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    prompt_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    reasoning_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    reused_tokens: Annotated[int, Meta(ge=0, le=1000000000)] | None
+    stages: dict[str, StageSeconds] | None
+    ttft_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
 
 
 class Resources(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -227,8 +227,8 @@ class Splice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     One replacement in a text. Positions count Unicode code points in the text before the change.
     """
 
-    start: Annotated[int, Meta(ge=0, le=1000000)]
     end: Annotated[int, Meta(ge=0, le=1000000)]
+    start: Annotated[int, Meta(ge=0, le=1000000)]
     text: Annotated[str, Meta(max_length=1000000)]
 
 
@@ -256,9 +256,9 @@ class StreamLog(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     What happened while one clip was fed in chunks of 100 ms. The final text is not among the changes.
     """
 
+    changes: list[TextChange]
     fed_s: list[FedSeconds]
     queued: bool
-    changes: list[TextChange]
 
 
 Match: TypeAlias = Annotated[

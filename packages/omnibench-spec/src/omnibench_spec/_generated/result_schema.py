@@ -114,9 +114,9 @@ class TermCounts(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     How one sample's terms came out.
     """
 
-    total: Annotated[int, Meta(ge=0)]
-    survived: Annotated[int, Meta(ge=0)]
     invented: Annotated[int, Meta(ge=0)]
+    survived: Annotated[int, Meta(ge=0)]
+    total: Annotated[int, Meta(ge=0)]
 
 
 class Consensus(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -292,13 +292,13 @@ class Edits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     How far one output lies from its reference, after the normalizer.
     """
 
-    rate: Annotated[float, Meta(ge=0.0)] | None
-    words: Annotated[int, Meta(ge=0, le=1000000000)]
-    substitutions: Annotated[int, Meta(ge=0, le=1000000000)]
+    character_edits: Annotated[int, Meta(ge=0, le=1000000000)]
+    characters: Annotated[int, Meta(ge=0, le=1000000000)]
     deletions: Annotated[int, Meta(ge=0, le=1000000000)]
     insertions: Annotated[int, Meta(ge=0, le=1000000000)]
-    characters: Annotated[int, Meta(ge=0, le=1000000000)]
-    character_edits: Annotated[int, Meta(ge=0, le=1000000000)]
+    rate: Annotated[float, Meta(ge=0.0)] | None
+    substitutions: Annotated[int, Meta(ge=0, le=1000000000)]
+    words: Annotated[int, Meta(ge=0, le=1000000000)]
 
 
 class Streaming(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -348,10 +348,10 @@ class OutputSegment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     A cue or a turn of an output.
     """
 
-    text: Annotated[str, Meta(max_length=1000000)]
-    start_s: Annotated[float, Meta(ge=-1000000000.0, le=1000000000.0)] | None
     end_s: Annotated[float, Meta(ge=-1000000000.0, le=1000000000.0)] | None
     speaker: Annotated[str, Meta(max_length=1000)] | None
+    start_s: Annotated[float, Meta(ge=-1000000000.0, le=1000000000.0)] | None
+    text: Annotated[str, Meta(max_length=1000000)]
 
 
 class SpeakerMatch(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -359,9 +359,9 @@ class SpeakerMatch(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     A speaker of the reference, and the output's speaker who was set against them. Words with no name belong to the speaker "".
     """
 
-    reference: Annotated[str, Meta(max_length=1000)] | None
-    output: Annotated[str, Meta(max_length=1000)] | None
     errors: Annotated[int, Meta(ge=0, le=1000000000)]
+    output: Annotated[str, Meta(max_length=1000)] | None
+    reference: Annotated[str, Meta(max_length=1000)] | None
     total: Annotated[int, Meta(ge=0, le=1000000000)]
 
 
@@ -370,8 +370,8 @@ class Speakers(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     Who said what in one recording.
     """
 
-    segments: list[OutputSegment]
     mapping: list[SpeakerMatch]
+    segments: list[OutputSegment]
 
 
 class Slo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -426,26 +426,26 @@ class ScoredSample(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     One output with its figures. It holds no reference text.
     """
 
-    id: Annotated[str, Meta(max_length=1000, min_length=1)]
-    text: Annotated[str, Meta(max_length=1000000)] | None
-    error: Annotated[str, Meta(max_length=2100)] | None
-    edits: Edits | None
-    terms: TermCounts | None
     answered: bool | None
-    latency_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
-    timing: common_schema.Timing | None
     backend_native: common_schema.BackendNative | None
-    stream: common_schema.StreamLog | None
-    duration_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
-    speaker: Annotated[str, Meta(max_length=1000)] | None
-    prompt_chars: Annotated[int, Meta(ge=0)] | None
-    prefix_group: Annotated[str, Meta(max_length=1000)] | None
-    phase: common_schema.Phase | None
-    language: Annotated[str, Meta(max_length=64, min_length=1)] | None
-    tags: common_schema.Tags | None
-    punctuation: ErrorCounts | None
     casing: ErrorCounts | None
+    duration_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    edits: Edits | None
+    error: Annotated[str, Meta(max_length=2100)] | None
+    id: Annotated[str, Meta(max_length=1000, min_length=1)]
+    language: Annotated[str, Meta(max_length=64, min_length=1)] | None
+    latency_s: Annotated[float, Meta(ge=0.0, le=1000000000.0)] | None
+    phase: common_schema.Phase | None
+    prefix_group: Annotated[str, Meta(max_length=1000)] | None
+    prompt_chars: Annotated[int, Meta(ge=0)] | None
+    punctuation: ErrorCounts | None
+    speaker: Annotated[str, Meta(max_length=1000)] | None
     speakers: Speakers | None
+    stream: common_schema.StreamLog | None
+    tags: common_schema.Tags | None
+    terms: TermCounts | None
+    text: Annotated[str, Meta(max_length=1000000)] | None
+    timing: common_schema.Timing | None
 
 
 class Result(Brief, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -57,8 +57,11 @@ AMOUNT_WORDS = frozenset({*UNITS, *_MONTHS, "per", "negative", "o'clock", "clock
 
 def write_amounts(words: list[str]) -> list[str]:
     """The words, their numbers already in digits, with each amount in one form."""
-    for rule in (_forms_of_several_words, _signs_and_articles, _units, _money, _days):
-        words = rule(words)
+    words = _signs_and_articles(_forms_of_several_words(words))
+    if not UNITS.keys().isdisjoint(words):
+        words = _money(_units(words))
+    if not _MONTHS.isdisjoint(words):
+        words = _days(words)
     return [word for word in words if word != PAUSE]
 
 
