@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import le
 
 from msgspec.structs import replace
 
@@ -23,7 +24,10 @@ def in_id_order(pairs: PairColumns | Iterable[Pair | tuple[str, str]]) -> PairCo
         raise InputError(f"There are {len(pairs.id):,} pairs. Give from 1 to {MAX_SAMPLES:,}.")
     ids = checked(pairs.id, Name, "ids")
     pairs = replace(
-        pairs, ref=checked(pairs.ref, Text, "references"), hyp=checked(pairs.hyp, Text | None, "hypotheses")
+        pairs,
+        id=ids,
+        ref=checked(pairs.ref, Text, "references"),
+        hyp=checked(pairs.hyp, Text | None, "hypotheses"),
     )
     if set(map(len, [pairs.ref, pairs.hyp, *pairs.filled().values()])) != {len(ids)}:
         raise InputError("The columns differ in length. Give each a value for every pair.")
@@ -34,6 +38,8 @@ def in_id_order(pairs: PairColumns | Iterable[Pair | tuple[str, str]]) -> PairCo
         raise InputError(
             f"The id {path!r} is an absolute path, which a result must not hold. Use the file's name."
         )
+    if all(map(le, ids, ids[1:])):
+        return pairs
     order = sorted(range(len(ids)), key=ids.__getitem__)
     return replace(pairs, **{name: [column[at] for at in order] for name, column in pairs.filled().items()})
 
