@@ -11,6 +11,7 @@ import pytest
 
 import omnibench
 from omnibench.adapters import OpenAISpeech
+from omnibench.adapters._address import locate
 from omnibench.adapters._endpoint import tls_context, when_ready
 from omnibench.adapters._replies import ServerError, refusal
 from omnibench.adapters._table import make_host
@@ -231,4 +232,5 @@ def test_a_tunnel_needs_the_hardware_of_its_other_end(server):
         url = f"http://127.0.0.1:{int(tunnel.stdout.readline())}"
         with pytest.raises(InputError, match=r"another machine.*--hardware"):
             make_host("openai", "asr", {"model": "m", "url": url})
+        assert locate(url) == "remote_server"
         assert make_host("openai", "asr", {"model": "m", "url": server.url}).location == "local_server"

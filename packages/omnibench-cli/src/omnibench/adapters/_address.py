@@ -37,16 +37,21 @@ def split_url(url: str) -> SplitResult:
 
 
 def locate(url: str) -> Location:
+    """Where the model runs."""
+    return "local_server" if is_loopback(url) and not _is_tunnel(url) else "remote_server"
+
+
+def is_loopback(url: str) -> bool:
     """Judged by the URL's text alone: no name is looked up."""
     host = split_url(url).hostname or ""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
-        return "local_server" if host == "localhost" else "remote_server"
-    return "local_server" if address.is_loopback or address.is_unspecified else "remote_server"
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
-def is_tunnel(url: str) -> bool:
+def _is_tunnel(url: str) -> bool:
     """Whether a program that forwards ports to other machines listens at this local address."""
     import psutil
 

@@ -23,7 +23,7 @@ from msgspec import Struct
 from omnibench_producer import ServerBusy
 from omnibench_spec import InputError
 
-from ._address import credentials, locate, origin, split_url
+from ._address import credentials, is_loopback, locate, origin, split_url
 from ._replies import BadReply, Reply, ServerError, Unreachable, refusal
 from ._timed_reading import timed_pieces
 
@@ -63,9 +63,7 @@ class Endpoint:
         self.path = f"{self.base}/{route}"
         self._origin, self._query = origin(parts), f"?{parts.query}" if parts.query else ""
         self._credentials = credentials(parts, key_env)
-        is_direct = self.location == "local_server" or urllib.request.proxy_bypass(
-            self._origin.partition("//")[2]
-        )
+        is_direct = is_loopback(url) or urllib.request.proxy_bypass(self._origin.partition("//")[2])
         proxy = None if is_direct else urllib.request.getproxies().get(parts.scheme)
         self._proxy = f"http://{proxy}" if proxy and "://" not in proxy else proxy
         self._loop = asyncio.new_event_loop()

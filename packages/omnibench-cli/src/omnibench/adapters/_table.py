@@ -145,9 +145,9 @@ def _check_types(name: str, factory: Callable[..., object], keywords: Mapping[st
 
 def _refuse_remote(url: str) -> None:
     """The producer has the same rule, but meets a host only after it has sent its first requests."""
-    from ._address import is_tunnel, locate
+    from ._address import locate
 
-    if locate(url) == "remote_server" or is_tunnel(url):
+    if locate(url) == "remote_server":
         raise InputError(
             "The url leads to another machine, and a result belongs to the hardware that ran the model. "
             "Declare that machine's, as in --hardware soc=EPYC-9354 --hardware accelerator=H100."
