@@ -40,14 +40,15 @@ def released_pages():
 
 
 TEXTS = {page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8") for page in MANUAL}
-TEXTS |= dict(released_pages())
+# A program that several manuals share runs once, under its newest name.
+NAMES = {program(text): name for name, text in [*released_pages(), *TEXTS.items()] if program(text)}
 
 
-@pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if program(text)])
-def test_examples_run(name, tmp_path):
+@pytest.mark.parametrize("code", NAMES, ids=NAMES.get)
+def test_examples_run(code, tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"OMNIBENCH_HOME": str(tmp_path / "home"), "PATH": path}
-    command = [sys.executable, "-c", program(TEXTS[name])]
+    command = [sys.executable, "-c", code]
     done = subprocess.run(
         command, cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )

@@ -17,9 +17,12 @@ import omnibench_spec as spec
 from omnibench_producer import Backend, Model, Transcript, collect_hardware, collect_os
 
 ROOT = Path(__file__).parents[1]
+FIRST, *LATER = json.loads((ROOT / "schemas/released.json").read_bytes())
+first_release = pytest.mark.parametrize("stored", [FIRST], indirect=True)
+later_releases = pytest.mark.parametrize("stored", LATER, indirect=True)
 
 
-@pytest.fixture(params=json.loads((ROOT / "schemas/released.json").read_bytes()))
+@pytest.fixture(params=[FIRST, *LATER])
 def stored(request, tmp_path):
     return shutil.copytree(ROOT / "fixtures/released" / request.param, tmp_path / "stored")
 
@@ -61,6 +64,8 @@ def test_every_value_of_every_document_is_read(stored):
         "*result.json": spec.read_result,
         "parity-report.json": spec.read_parity_report,
     }
+    if (stored / "load").exists():
+        readers |= {"comparison.json": spec.read_comparison, "load.json": spec.read_load_test}
     for pattern, read in readers.items():
         paths = list(stored.rglob(pattern))
         assert paths
@@ -93,6 +98,24 @@ def test_the_dataset_and_the_recording_run(omnibench):
         assert (result["counts"]["ok"], result["accuracy"]["terms"]["total"]) == (samples, terms)
 
 
+@later_releases
+def test_every_kind_of_run_is_scored_again_and_reported(stored):
+    for name in ("streamed", "chats", "load/01-users-2", "comparison/1-fwdflat-true"):
+        written = json.loads((stored / name / "result.json").read_bytes())
+        assert holds(msgspec.to_builtins(library.score(stored / name).result.samples), written["samples"]), (
+            name
+        )
+    meeting = library.score(stored / "meeting/result.json", dataset=stored / "meeting/ref.stm").result
+    assert meeting.accuracy == spec.read_result(stored / "meeting").accuracy
+    assert library.open_load(stored / "load").test.levels[0].folder == "01-users-2"
+    assert "fwdflat=false" in str(library.open_comparison(stored / "comparison"))
+    for name in ("streamed", "chats", "load", "comparison"):
+        assert library.validate(stored / name) == []
+        library.report([stored / name], out=stored / f"{name}.html")
+        assert (stored / f"{name}.html").stat().st_size
+
+
+@first_release
 def test_an_upgraded_result_is_valid_today_and_keeps_its_figures(stored, omnibench):
     upgraded, written = (
         omnibench("results show result.json --json"),
@@ -106,6 +129,7 @@ def test_an_upgraded_result_is_valid_today_and_keeps_its_figures(stored, omniben
     assert listed["wer"] == saved["accuracy"]["wer"]["rate"]
 
 
+@first_release
 @pytest.mark.parametrize(
     ("name", "old", "new", "fault"),
     [
@@ -126,7 +150,7 @@ class LaterHost:
 
     def __init__(self, identity, **changes):
         self.model, self.decode = Model(**identity["model"]), identity["run_profile"]["decode"] | changes
-        self.backend = Backend(**identity["backend"], settings={"context": 4096})
+        self.backend = Backend(**identity["backend"] | {"settings": {"context": 4096}})
 
     def transcribe(self, audio, language, task):
         return Transcript("said later")
@@ -144,7 +168,17 @@ def unfinished(stored, record=None):
     return folder, identity, first
 
 
+@later_releases
 def test_an_unfinished_run_resumes(stored):
+    folder, identity, first = unfinished(stored)
+    host = LaterHost(identity)
+    host.backend = Backend(**identity["backend"])
+    run = library.bench(stored / "dataset", adapter=host, out=folder, resume=True, label="saved")
+    assert [row["hyp"] for row in run.rows()] == [first["text"], "said later"]
+
+
+@first_release
+def test_an_unfinished_run_resumes_with_what_it_could_not_record(stored):
     folder, identity, first = unfinished(stored)
     with pytest.raises(spec.InputError, match=r"other settings: decode\.lw"):
         library.bench(stored / "dataset", adapter=LaterHost(identity, lw=1), out=folder, resume=True)
@@ -163,6 +197,7 @@ def test_a_stored_result_is_scored_again_and_exported(stored, omnibench):
 FAILURE = {"type": "error", "kind": "exception", "message": "OSError: Dr. Smith is over quota"}
 
 
+@first_release
 def test_a_hosts_words_stay_where_they_were_stored_and_reach_no_new_file(stored, omnibench):
     lines = list(map(json.loads, (stored / "run-artifact.jsonl").read_bytes().splitlines()))
     lines[1] = {"id": lines[1]["id"], **FAILURE}
@@ -187,6 +222,7 @@ def test_a_hosts_words_stay_where_they_were_stored_and_reach_no_new_file(stored,
         assert "exception: OSError" in written and "Smith" not in written, line
 
 
+@first_release
 def test_a_resume_moves_a_hosts_words_to_the_private_log(stored, monkeypatch):
     monkeypatch.setenv("OMNIBENCH_HOME", str(stored / "home"))
     folder, identity, _ = unfinished(stored, FAILURE)

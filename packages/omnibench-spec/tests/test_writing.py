@@ -1,5 +1,6 @@
 import json
 
+import msgspec
 import pytest
 
 import omnibench_spec as spec
@@ -29,3 +30,11 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
         file.write(b"new")
         raise KeyboardInterrupt
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("file", b"old")]
+
+
+def test_all_that_a_sample_holds_has_its_fields_in_the_order_of_files():
+    _, definitions = msgspec.json.schema_components([spec.ScoredSample])
+    assert {"Edits", "Gaps", "OutputSegment"} < set(definitions)
+    assert [
+        name for name, each in definitions.items() if list(each["properties"]) != sorted(each["properties"])
+    ] == []
