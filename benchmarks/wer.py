@@ -43,9 +43,9 @@ def main(scratch: Path) -> None:
             5,
         ),
         ("11 hour-long calls", transcripts("earnings21_eval10.google"), "en", 3),
-        ("100,000 from VoxPopuli pieces", write_pairs(scratch / "a.jsonl", parliament, 100_000), "en", 1),
-        ("100,000 from earnings-call pieces", write_pairs(scratch / "b.jsonl", calls, 100_000), "en", 1),
-        ("100,000 from Thai pieces", write_pairs(scratch / "c.jsonl", thai, 100_000), "th", 1),
+        ("100,000 from VoxPopuli pieces", write_pairs(scratch / "a.jsonl", parliament, 100_000), "en", 2),
+        ("100,000 from earnings-call pieces", write_pairs(scratch / "b.jsonl", calls, 100_000), "en", 2),
+        ("100,000 from Thai pieces", write_pairs(scratch / "c.jsonl", thai, 100_000), "th", 3),
     ]
     print(
         "| Input | Peer | omnibench | Ratio | On one core | With `--normalizer whisper` | Memory, peer and ours |"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from operator import add, attrgetter
 
 from omnibench_spec import (
     Accuracy,
@@ -32,11 +31,17 @@ def accuracy_block(
     casing: ErrorRate | None,
 ) -> Accuracy:
     """Only the `suspects` among the samples can have had a mishap."""
-    edits = [sample.edits for sample in samples if sample.edits is not None]
-    substitutions, deletions, insertions, words = (
-        list(map(attrgetter(name), edits)) for name in ("substitutions", "deletions", "insertions", "words")
-    )
-    errors = list(map(add, map(add, substitutions, deletions), insertions))
+    errors, words = [], []
+    substitutions = deletions = insertions = characters = character_errors = 0
+    for sample in samples:  # one pass, as fetching each sample from memory costs more than the sums
+        if edits := sample.edits:
+            errors.append(edits.substitutions + edits.deletions + edits.insertions)
+            words.append(edits.words)
+            substitutions += edits.substitutions
+            deletions += edits.deletions
+            insertions += edits.insertions
+            characters += edits.characters
+            character_errors += edits.character_edits
     runaway = share_of(ran_away, suspects, len(samples))
     capped = errors
     if runaway.samples:
@@ -49,11 +54,10 @@ def accuracy_block(
         ci95=None if runaway.samples else interval,
         capped_rate=ratio(sum(capped), sum(words)),
         capped_ci95=interval,
-        substitutions=sum(substitutions),
-        deletions=sum(deletions),
-        insertions=sum(insertions),
+        substitutions=substitutions,
+        deletions=deletions,
+        insertions=insertions,
     )
-    character_errors, characters = sum([e.character_edits for e in edits]), sum([e.characters for e in edits])
     silent = words.count(0)
     return Accuracy(
         wer=wer,

@@ -41,8 +41,7 @@ class JoinRule:
         self._digits_of = digits_of
         self._digits = Memo(digits_of).__getitem__
         self._is_piece = Memo(lambda word: digits_of(word) not in ("", word)).__getitem__
-        self._sought = Memo(self._letters_sought).__getitem__
-        self._first_parts = Memo(_first_parts).__getitem__
+        self._openers = Memo(self._opening_words).__getitem__
         self._last_parts = Memo(_last_parts).__getitem__
         # What a word adds to a join. Words that match have the same spelling, but that is not enough.
         self.spelling: Callable[[str], str] = Memo(self._spelling).__getitem__
@@ -61,44 +60,44 @@ class JoinRule:
         A word that is already correct is never traded for a join. Bulk scoring calls this for most pairs, and
         few have a join, so each word first gets a quick test.
         """
-        our_letters, their_letters = "".join(expected), "".join(found)
-        if self._unspaced and len(our_letters) == len(expected) and len(their_letters) == len(found):
+        if self._unspaced and len("".join(expected + found)) == len(expected) + len(found):
             return []  # every word is one character
-        our_letters, their_letters = our_letters.replace("'", ""), their_letters.replace("'", "")
         matches: list[Match] = []
-        sought = self._sought
+        our_words, their_words, openers = set(expected), set(found), self._openers
         for kind, ours, theirs in edits.as_list():  # type: ignore[misc]  # rapidfuzz's stub has five fields
-            if kind != "insert" and sought(expected[ours]) in their_letters:
-                for start, end in self._find(expected[ours], found):
-                    matches.append(Match(ours, ours + 1, start, end))
-            if kind != "delete" and sought(found[theirs]) in our_letters:
-                for start, end in self._find(found[theirs], expected):
-                    matches.append(Match(start, end, theirs, theirs + 1))
+            if kind != "insert":
+                first = openers(expected[ours])
+                if first is None or not first.isdisjoint(their_words):
+                    for start, end in self._find(expected[ours], found, their_words):
+                        matches.append(Match(ours, ours + 1, start, end))
+            if kind != "delete":
+                first = openers(found[theirs])
+                if first is None or not first.isdisjoint(our_words):
+                    for start, end in self._find(found[theirs], expected, our_words):
+                        matches.append(Match(start, end, theirs, theirs + 1))
             if len(matches) >= most:
                 return matches[:most]
         return matches
 
-    def _find(self, word: str, words: list[str]) -> list[tuple[int, int]]:
-        """Each `(start, end)` where `words[start:end]` is another way to write the word."""
+    def _find(self, word: str, words: list[str], distinct: set[str]) -> list[tuple[int, int]]:
+        """Each `(start, end)` where `words[start:end]` is another way to write the word. `distinct` is their set."""
         runs = []
-        if not (self._first_parts(word).isdisjoint(words) or self._last_parts(word).isdisjoint(words)):
+        if not self._last_parts(word).isdisjoint(distinct):
             for start, end in _runs(word.replace("'", ""), " ".join(words).replace("'", "").split(" ")):
                 if (
                     self._spell_word(words[start:end], word)
                     and " ".join(words[start : end + 1]) not in self._kept_apart
                 ):
                     runs.append((start, end))
-        if self._digits(word) and (self._is_piece(word) or any(map(self._is_piece, words))):
+        if self._digits(word) and (self._is_piece(word) or any(map(self._is_piece, distinct))):
             for start, end in _runs(self.spelling(word), list(map(self.spelling, words))):
                 if self._spell_number(words[start:end], word):
                     runs.append((start, end))
         return runs
 
-    def _letters_sought(self, word: str) -> str:
-        """What the other side's letters must hold if they spell the word. A number can be said in any letters."""
-        if self._digits(word):
-            return ""
-        return word.replace("'", "") if len(word) > 1 else " "  # nothing spells one letter
+    def _opening_words(self, word: str) -> frozenset[str] | None:
+        """The words that another way to write this word could begin with. None for a number, which has too many."""
+        return None if self._digits(word) else frozenset(accumulate(word[:-1][:_MAX_PART]))
 
     def _spelling(self, word: str) -> str:
         return self._digits_of(word).replace(":", "") or word.replace("'", "")
@@ -137,13 +136,8 @@ class AnyJoins(JoinRule):
     def __init__(self) -> None:
         super().__init__("und", lambda word: "")
 
-    def _find(self, word: str, words: list[str]) -> list[tuple[int, int]]:
+    def _find(self, word: str, words: list[str], distinct: set[str]) -> list[tuple[int, int]]:
         return [(start, end) for start, end in _runs(word, words) if end > start + 1]
-
-
-def _first_parts(word: str) -> frozenset[str]:
-    """The words that a join into this word could begin with."""
-    return frozenset(accumulate(word[:-1][:_MAX_PART]))
 
 
 def _last_parts(word: str) -> frozenset[str]:

@@ -51,6 +51,8 @@ class Coder:
     def _code_token(self, token: str) -> str:
         if token.isascii() and token.isalpha():
             return self._code_word(token)
+        if token.isascii() and token[:-1].isalpha() and self._splitter.ends_in_mark(token):
+            return self._token(token[:-1]) + _MARK_CODES[token[-1]]
         if (
             len(token) > 1 and not token.isascii()
         ):  # a phrase of Chinese is never seen again, but its characters are
@@ -59,8 +61,6 @@ class Coder:
                 return code
         if (parts := self._splitter.parts(token)) != [token]:
             return "".join(map(self._token, parts))
-        if token[:-1].isalpha() and token[-1] == ",":
-            return self._token(token[:-1]) + _MARK_CODES[","]
         pieces = self._splitter.words_and_marks(token)
         return "".join([_MARK_CODES.get(piece) or self._code_word(piece) for piece in pieces])
 

@@ -88,6 +88,10 @@ class TokenSplitter:
                 elif place == len(pieces) - 1:
                     yield MAYBE_PERIOD
 
+    def ends_in_mark(self, token: str) -> bool:
+        """Whether a word and one more character are that word and a comma or a period."""
+        return token[-1] == "," or (token[-1] == "." and not self._keeps_a_period(token[:-1]))
+
     def _keeps_a_period(self, word: str) -> bool:
         if word[:1].isdigit():
             return self._dots_ordinals and bool(re.fullmatch(_ORDINAL, word))
@@ -95,7 +99,7 @@ class TokenSplitter:
             return word not in self._short_words and (
                 word.lower() != word.upper() or "\u0621" <= word <= "\u064a"
             )
-        return word.lower() in self._abbreviations or bool(re.fullmatch(_DOTTED, word))
+        return word.lower() in self._abbreviations or ("." in word and bool(re.fullmatch(_DOTTED, word)))
 
     def _plain_character(self, character: str) -> str:
         if character in self._exceptions:

@@ -81,9 +81,9 @@ class ReadingRule(JoinRule):
         letters = "".join(map(self._phraser.letters, map(self.spelling, words)))
         return letters, any(map(digits_as_written, words))
 
-    def _letters_sought(self, word: str) -> str:
-        """No join spells digits here, and no letters hold a space."""
-        return " " if digits_as_written(word) else super()._letters_sought(word)
+    def _opening_words(self, word: str) -> frozenset[str] | None:
+        """No join spells digits here."""
+        return frozenset() if digits_as_written(word) else super()._opening_words(word)
 
     def _spelling(self, word: str) -> str:
         return self._phraser.usual_reading(word) or super()._spelling(word)
