@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from operator import attrgetter
 
 import pytest
 from msgspec.structs import astuple, replace
@@ -11,6 +12,8 @@ from omnibench_scorer import InputError, Pair, diff, rescore, score_pairs
 from omnibench_spec import Segment, document_chunks, read_result
 
 MEETING = "ann: shall we start | bob: yes the ferry is late | ann: then we wait"
+
+matched = attrgetter("reference", "output", "errors", "total")
 
 
 def recording(reference, output, name="m", **details):
@@ -38,13 +41,13 @@ def test_the_mapping_names_missed_and_added_speakers():
     (sample,) = scored(
         recording(MEETING, "2: Shall we start? | 1: yes the ferry is late | 3: then we")
     ).samples
-    assert list(map(astuple, sample.speakers.mapping)) == [
+    assert list(map(matched, sample.speakers.mapping)) == [
         ("ann", "2", 3, 6),
         ("bob", "1", 0, 5),
         (None, "3", 2, 0),
     ]
     (sample,) = scored(recording(MEETING, "1: shall we start then we wait")).samples
-    assert astuple(sample.speakers.mapping[1]) == ("bob", None, 5, 5)
+    assert matched(sample.speakers.mapping[1]) == ("bob", None, 5, 5)
 
 
 def test_errors_equal_those_of_the_best_permutation():

@@ -1,8 +1,11 @@
+from operator import attrgetter
+
 import pytest
-from msgspec.structs import astuple
 
 from omnibench_scorer import Pair, score_pairs
 from omnibench_scorer._normalizers import NORMALIZERS
+
+three_counts = attrgetter("total", "survived", "invented")
 
 
 def counts(terms, ref, hyp, name="standard", language="en", equivalents=()):
@@ -11,7 +14,7 @@ def counts(terms, ref, hyp, name="standard", language="en", equivalents=()):
         [(ref, hyp)], language=language, normalizer=name, terms=terms, equivalents=equivalents
     )
     (sample,) = result.samples
-    return astuple(sample.terms) if sample.terms else (0, 0, 0)
+    return three_counts(sample.terms) if sample.terms else (0, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +82,6 @@ def test_each_sample_has_counts_and_they_sum_to_the_pooled_ones():
         Pair(id="c", ref="nginx", hyp="nginx", terms=["nginx"]),
     ]
     result = score_pairs(pairs, language="en", terms=["Redis"])
-    assert [astuple(sample.terms) for sample in result.samples] == [(2, 1, 0), (0, 0, 1), (1, 1, 0)]
+    assert [three_counts(sample.terms) for sample in result.samples] == [(2, 1, 0), (0, 0, 1), (1, 1, 0)]
     terms = result.accuracy.terms
     assert (terms.total, terms.survived, terms.invented) == (3, 2, 1)
