@@ -204,7 +204,7 @@ def _compared_words(rules: Normalizer, reference: str, output: str) -> Sequence[
 
 
 def _differing_stretches(
-    rules: Normalizer, expected: list[str], found: list[str], errors: int
+    rules: Normalizer, expected: Sequence[str], found: Sequence[str], errors: int
 ) -> list[_WordPair]:
     """What lies between the correct words of a pair that was scored with this many errors."""
     edits = word_editops(expected, found)

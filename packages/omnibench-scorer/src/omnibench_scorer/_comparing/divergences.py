@@ -91,8 +91,8 @@ def _compare_share(
         if not normalizer:
             distance = _distance(old, new, most)
         elif len(old) + len(new) <= most or (distance := _distance(old, new, most)) <= most:
-            new, alignment = normalizer.align(old, new)
-            distance = len(alignment)
+            respaced, alignment = normalizer.align(old, new)
+            new, distance = list(respaced), len(alignment)
         added_errors = _added_errors(before, after) if judged else None
         terms_lost = _term_errors(after) - _term_errors(before) if before.terms or after.terms else 0
         position, other_losses = None, _other_losses(before, after)

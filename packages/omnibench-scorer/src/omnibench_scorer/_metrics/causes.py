@@ -43,13 +43,15 @@ class Blame:
     def __init__(
         self,
         is_number: Callable[[str], bool],
-        places_of_terms: Callable[[list[str]], Collection[int]] | None = None,
+        places_of_terms: Callable[[Sequence[str]], Collection[int]] | None = None,
     ) -> None:
         self.numbers = self.terms = 0
         self._is_number = is_number
         self._places_of_terms = places_of_terms
 
-    def add(self, edits: Edits, expected: list[str], found: list[str], operations: Operations) -> None:
+    def add(
+        self, edits: Edits, expected: Sequence[str], found: Sequence[str], operations: Operations
+    ) -> None:
         """Take the errors of a finished sample."""
         if cause_of_all(edits):
             return

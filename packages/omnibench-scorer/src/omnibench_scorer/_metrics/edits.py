@@ -14,10 +14,10 @@ from .batches import Batch, batches
 Operations: TypeAlias = list[tuple[str, int, int]]
 """An alignment's errors: `replace`, `delete` or `insert`, and the place on each side."""
 
-OnWords: TypeAlias = Callable[[list[str], list[str], list[str]], None]
+OnWords: TypeAlias = Callable[[Sequence[str], Sequence[str], Sequence[str]], None]
 """Is given each pair's words in turn: the reference's, the output's, and the output's after `respace`."""
 
-OnErrors: TypeAlias = Callable[[Edits, list[str], list[str], Operations], None]
+OnErrors: TypeAlias = Callable[[Edits, Sequence[str], Sequence[str], Operations], None]
 """Is then given the edits of an output that has errors, both sides' words and their alignment."""
 
 

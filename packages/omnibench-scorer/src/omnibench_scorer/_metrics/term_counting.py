@@ -1,7 +1,7 @@
 """Counting terms in a reference and its output: in the raw text, and after the normalizer."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .._normalizers import Normalizer, Occurrence
 from .term_matching import TermMatcher
@@ -41,9 +41,9 @@ class TermCounter:
         self,
         reference: str,
         output: str,
-        expected_words: list[str],
-        words: list[str],
-        respaced_words: list[str],
+        expected_words: Sequence[str],
+        words: Sequence[str],
+        respaced_words: Sequence[str],
     ) -> tuple[Counts, Counts, Counts]:
         """How often each term is in the reference, may have survived in the output, and is surely in the output.
 
@@ -70,7 +70,7 @@ class TermCounter:
             written[name] -= max(0, normalized.get(name, 0) - respaced.get(name, 0))
         return expected, _larger(raw, respaced), written
 
-    def places(self, words: list[str]) -> set[int]:
+    def places(self, words: Sequence[str]) -> set[int]:
         """The places of the normalized words that belong to a term."""
         return {place for each in self._normalized.find(words) for place in range(each.start, each.end)}
 

@@ -44,7 +44,7 @@ class TermTally:
         self._said, self._missed = defaultdict[str, int](int), defaultdict[str, int](int)
         self.per_sample: list[TermCounts | None] = []
 
-    def add(self, expected_words: list[str], words: list[str], respaced_words: list[str]) -> None:
+    def add(self, expected_words: Sequence[str], words: Sequence[str], respaced_words: Sequence[str]) -> None:
         """Take the next pair."""
         reference, output, own = next(self._pairs)
         expected, heard, written = self._counter.count(
@@ -68,7 +68,7 @@ class TermTally:
             TermCounts(total=total, survived=survived, invented=invented) if total or invented else None
         )
 
-    def places_if_wrong(self, words: list[str]) -> Collection[int]:
+    def places_if_wrong(self, words: Sequence[str]) -> Collection[int]:
         """The places of the words that belong to a term, if the latest pair lost or invented one."""
         counts = self.per_sample[-1]
         wrong = counts and (counts.invented or counts.survived < counts.total)

@@ -1,7 +1,7 @@
 """The join rule of `standard`: adjacent words match a word if they spell it."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -50,18 +50,20 @@ class JoinRule:
         """Whether a normalized word is a number, in digits or in words."""
         return bool(self._digits_of(word))
 
-    def is_inside_number(self, words: list[str], gap: int) -> bool:
+    def is_inside_number(self, words: Sequence[str], gap: int) -> bool:
         """Whether the words on both sides of `words[gap]`'s start say one number. Here a number is one word."""
         return False
 
-    def matches(self, expected: list[str], found: list[str], edits: Editops, most: int) -> list[Match]:
+    def matches(
+        self, expected: Sequence[str], found: Sequence[str], edits: Editops, most: int
+    ) -> list[Match]:
         """Matches for the words that `edits` counts as errors. The search stops once it has `most`.
 
         A word that is already correct is never traded for a join. Bulk scoring calls this for most pairs, and
         few have a join, so each word first gets a quick test.
         """
-        if self._unspaced and len("".join(expected + found)) == len(expected) + len(found):
-            return []  # every word is one character
+        if self._unspaced and _are_letters(expected) and _are_letters(found):
+            return []
         matches: list[Match] = []
         our_words, their_words, openers = set(expected), set(found), self._openers
         for kind, ours, theirs in edits.as_list():  # type: ignore[misc]  # rapidfuzz's stub has five fields
@@ -79,7 +81,7 @@ class JoinRule:
                 return matches[:most]
         return matches
 
-    def _find(self, word: str, words: list[str], distinct: set[str]) -> list[tuple[int, int]]:
+    def _find(self, word: str, words: Sequence[str], distinct: set[str]) -> list[tuple[int, int]]:
         """Each `(start, end)` where `words[start:end]` is another way to write the word. `distinct` is their set."""
         runs = []
         if not self._last_parts(word).isdisjoint(distinct):
@@ -102,7 +104,7 @@ class JoinRule:
     def _spelling(self, word: str) -> str:
         return self._digits_of(word).replace(":", "") or word.replace("'", "")
 
-    def _spell_word(self, parts: list[str], word: str) -> bool:
+    def _spell_word(self, parts: Sequence[str], word: str) -> bool:
         if len(parts) == 1 or " ".join(parts) in self._kept_apart or any(map(digits_as_written, parts)):
             return False
         are_letters = all(len(part.removesuffix("'s")) == 1 for part in parts)
@@ -119,7 +121,7 @@ class JoinRule:
                 return False  # `l' a` is not `la`
         return rest == parts[-1]
 
-    def _spell_number(self, parts: list[str], number: str) -> bool:
+    def _spell_number(self, parts: Sequence[str], number: str) -> bool:
         if len(parts) == 1:
             if parts[0] == number:
                 return False
@@ -136,8 +138,12 @@ class AnyJoins(JoinRule):
     def __init__(self) -> None:
         super().__init__("und", lambda word: "")
 
-    def _find(self, word: str, words: list[str], distinct: set[str]) -> list[tuple[int, int]]:
+    def _find(self, word: str, words: Sequence[str], distinct: set[str]) -> list[tuple[int, int]]:
         return [(start, end) for start, end in _runs(word, words) if end > start + 1]
+
+
+def _are_letters(words: Sequence[str]) -> bool:
+    return isinstance(words, str) or len("".join(words)) == len(words)
 
 
 def _last_parts(word: str) -> frozenset[str]:
@@ -145,7 +151,7 @@ def _last_parts(word: str) -> frozenset[str]:
     return frozenset([word[start:] for start in range(max(1, len(word) - _MAX_PART), len(word))])
 
 
-def _runs(whole: str, parts: list[str]) -> list[tuple[int, int]]:
+def _runs(whole: str, parts: Sequence[str]) -> list[tuple[int, int]]:
     """Each `(start, end)` where `parts[start:end]`, written without spaces, are `whole`."""
     letters = "".join(parts)
     offset = letters.find(whole)

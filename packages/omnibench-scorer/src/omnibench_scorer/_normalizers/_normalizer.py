@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from ._english import EnglishNormalizer, is_number_word
+from ._english import is_number_word
 from ._equivalents import merge_groups
 from ._joins import JoinRule, digits_as_written
 from ._languages import primary_language
@@ -27,7 +27,7 @@ class TextRules(Protocol):
     def words(self, text: str) -> list[str]:
         """The words that WER is taken over, in a new list. No text raises, and no words are joined."""
 
-    def characters(self, words: list[str]) -> str:
+    def characters(self, words: Sequence[str]) -> str:
         """The string that CER is taken over, from the result of `words` or `respace`."""
 
 
@@ -58,11 +58,10 @@ class Normalizer:
         """The same normalizer for a sample's own language, if it has one."""
         return self._others[language] if language else self
 
-    def words_of_each(self, texts: Tokenized) -> list[list[str]]:
-        """`words` for each of the texts."""
-        if isinstance(self._rules, EnglishNormalizer):
-            return list(map(self._rules.words_of_tokens, texts.untagged, texts.tokens))
-        return list(map(self.words, texts.texts))
+    def words_of_each(self, texts: Tokenized) -> Sequence[Sequence[str]]:
+        """The words of many texts. Rules may have a quicker way to them than `words`, under this name."""
+        in_bulk = getattr(self._rules, "words_of_each", None)
+        return in_bulk(texts) if in_bulk else list(map(self.words, texts.texts))
 
     def is_number(self, word: str) -> bool:
         """Whether a normalized word is a number. Outside English, only `standard` knows number words."""

@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from itertools import accumulate, compress, count
 from operator import contains, or_
 
@@ -53,9 +53,9 @@ class PhraseFinder:
                 return name
         return None
 
-    def find(self, words: list[str]) -> list[Occurrence]:
+    def find(self, words: Sequence[str]) -> list[Occurrence]:
         """Every occurrence that is not inside a longer one of the same name."""
-        spelled = list(map(self._spelling, words))
+        words, spelled = list(words), list(map(self._spelling, words))
         # A phrase is one word or begins with two, so the other positions need no closer look.
         is_phrase = map(self._phrases.__contains__, spelled)
         may_go_on = map(contains, map(self._followers, spelled), [*spelled[1:], ""])

@@ -1,6 +1,7 @@
 """The normalizers that know no language."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from ._memo import Memo
 from ._unicode import normalize, split_unspaced
@@ -15,7 +16,7 @@ class NoneNormalizer:
     def words(self, text: str) -> list[str]:
         return text.split()
 
-    def characters(self, words: list[str]) -> str:
+    def characters(self, words: Sequence[str]) -> str:
         return " ".join(words)
 
 
@@ -31,7 +32,7 @@ class WordsNormalizer:
     def words(self, text: str) -> list[str]:
         return text.lower().translate(self._kept).split()
 
-    def characters(self, words: list[str]) -> str:
+    def characters(self, words: Sequence[str]) -> str:
         return " ".join(words)
 
 

@@ -1,7 +1,7 @@
 """Choosing which differences of writing to forgive in a pair, so that the fewest word errors remain."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, count, islice, pairwise
 from typing import Any, TypeAlias
 
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Editops, Levenshtein
 from ._joins import JoinRule, Match
 from ._phrases import PhraseFinder
 
-_Piece: TypeAlias = tuple[list[str], list[str]]
+_Piece: TypeAlias = tuple[Sequence[str], Sequence[str]]
 
 # A longer pair is cut into stretches of about this many words, in the middle of runs of correct words.
 _STRETCH_WORDS = 50
@@ -21,7 +21,7 @@ _MAX_MATCHES = 32
 _MAX_STRETCH_EDITS = 500
 
 
-def word_editops(expected: list[str], found: list[str]) -> Editops:
+def word_editops(expected: Sequence[str], found: Sequence[str]) -> Editops:
     """The word edits of a pair. With a hint, a long pair is aligned in a band that widens as needed."""
     return Levenshtein.editops(expected, found, score_hint=len(expected) // 6)
 
@@ -32,7 +32,7 @@ class Respacer:
     def __init__(self, joins: JoinRule | None, equivalents: PhraseFinder | None = None) -> None:
         self._joins, self._equivalents = joins, equivalents
 
-    def align(self, expected: list[str], found: list[str]) -> tuple[list[str], Editops]:
+    def align(self, expected: Sequence[str], found: Sequence[str]) -> tuple[Sequence[str], Editops]:
         """`found`, with the words of `expected` wherever it spells them or has an equivalent, and the errors left.
 
         Both are results of `words`, and neither is changed. The words are `found` itself unless that saves errors.
@@ -42,15 +42,15 @@ class Respacer:
         chosen = self._choose(expected, found, edits)
         return _aligned(_rewritten(expected, found, chosen)) if chosen else (found, edits)
 
-    def respace(self, expected: list[str], found: list[str]) -> list[str]:
+    def respace(self, expected: Sequence[str], found: Sequence[str]) -> list[str]:
         """The words that `align` gives."""
-        return self.align(expected, found)[0]
+        return list(self.align(expected, found)[0])
 
-    def pieces(self, expected: list[str], found: list[str]) -> list[_Piece]:
+    def pieces(self, expected: Sequence[str], found: Sequence[str]) -> list[_Piece]:
         """`expected` and the words that `align` gives, cut around each match. Each piece can be aligned alone."""
         return _rewritten(expected, found, self._choose(expected, found, word_editops(expected, found)))
 
-    def _choose(self, expected: list[str], found: list[str], edits: Editops) -> list[Match]:
+    def _choose(self, expected: Sequence[str], found: Sequence[str], edits: Editops) -> list[Match]:
         """The matches to use, in order."""
         errors = len(edits)
         # Where words are only missing, or only added, a join would widen that gap.
@@ -61,7 +61,7 @@ class Respacer:
         return self._choose_in_stretch(expected, found, edits)
 
     def _choose_in_stretch(
-        self, expected: list[str], found: list[str], edits: Editops | None = None
+        self, expected: Sequence[str], found: Sequence[str], edits: Editops | None = None
     ) -> list[Match]:
         if edits is None:
             edits = Levenshtein.editops(expected, found)
@@ -73,19 +73,19 @@ class Respacer:
         # Unlike a cut among correct words, a cut by letters may be off the best alignment.
         return chosen if chosen and len(_aligned(_rewritten(expected, found, chosen))[1]) < len(edits) else []
 
-    def _choose_in_piece(self, expected: list[str], found: list[str]) -> list[Match]:
+    def _choose_in_piece(self, expected: Sequence[str], found: Sequence[str]) -> list[Match]:
         if min(len(expected), len(found)) > _MAX_STRETCH_EDITS:
             return []  # they are unrelated, or the letters would give a cut
         matches = self._matches(expected, found, Levenshtein.editops(expected, found))
         return _best_series(expected, found, matches) if matches else []
 
-    def _matches(self, expected: list[str], found: list[str], edits: Editops) -> list[Match]:
+    def _matches(self, expected: Sequence[str], found: Sequence[str], edits: Editops) -> list[Match]:
         matches = self._joins.matches(expected, found, edits, _MAX_MATCHES) if self._joins else []
         if self._equivalents and edits:
             matches += islice(_equivalent(self._equivalents, expected, found), _MAX_MATCHES)
         return matches
 
-    def _cuts_by_letters(self, expected: list[str], found: list[str]) -> Iterator[tuple[int, int]]:
+    def _cuts_by_letters(self, expected: Sequence[str], found: Sequence[str]) -> Iterator[tuple[int, int]]:
         """The places where both texts are between words, when their letters are aligned."""
         ours, theirs = self._spellings(expected), self._spellings(found)
         our_gaps, their_gaps = _gaps(ours), _gaps(theirs)
@@ -95,7 +95,7 @@ class Respacer:
                 if block.a + step in our_gaps and block.b + step in their_gaps:
                     yield our_gaps[block.a + step], their_gaps[block.b + step]
 
-    def _spellings(self, words: list[str]) -> list[str]:
+    def _spellings(self, words: Sequence[str]) -> list[str]:
         """The letters of each word. A member of a group of equivalents is spelled as the group's name."""
         spellings = list(map(self._joins.spelling if self._joins else str, words))
         for each in self._equivalents.find(words) if self._equivalents else ():
@@ -103,12 +103,12 @@ class Respacer:
         return spellings
 
 
-def _gaps(words: list[str]) -> dict[int, int]:
+def _gaps(words: Sequence[str]) -> dict[int, int]:
     """For each offset in `"".join(words)` that is between words, how many words come before it."""
     return dict(zip(accumulate(map(len, words), initial=0), count(), strict=False))
 
 
-def _equivalent(equivalents: PhraseFinder, expected: list[str], found: list[str]) -> Iterator[Match]:
+def _equivalent(equivalents: PhraseFinder, expected: Sequence[str], found: Sequence[str]) -> Iterator[Match]:
     ours = equivalents.find(expected)
     theirs = equivalents.find(found) if ours else []
     for our in ours:
@@ -117,7 +117,7 @@ def _equivalent(equivalents: PhraseFinder, expected: list[str], found: list[str]
                 yield Match(our.start, our.end, their.start, their.end)
 
 
-def _best_series(expected: list[str], found: list[str], matches: list[Match]) -> list[Match]:
+def _best_series(expected: Sequence[str], found: Sequence[str], matches: list[Match]) -> list[Match]:
     """The series of matches that leaves the fewest errors between them."""
     ending = Match(len(expected), len(expected), len(found), len(found))
     # For each match: where it ends on both sides, the fewest errors up to it, and the series that has them.
@@ -136,7 +136,7 @@ def _best_series(expected: list[str], found: list[str], matches: list[Match]) ->
     return best
 
 
-def _rewritten(expected: list[str], found: list[str], chosen: list[Match]) -> list[_Piece]:
+def _rewritten(expected: Sequence[str], found: Sequence[str], chosen: list[Match]) -> list[_Piece]:
     pieces: list[_Piece] = []
     done = found_done = 0
     for start, end, found_start, found_end in chosen:
@@ -170,9 +170,9 @@ def _cuts_among_correct_words(edits: Editops) -> Iterator[tuple[int, int]]:
 
 def _between(
     cuts: Iterator[tuple[int, int]],
-    expected: list[str],
-    found: list[str],
-    choose: Callable[[list[str], list[str]], list[Match]],
+    expected: Sequence[str],
+    found: Sequence[str],
+    choose: Callable[[Sequence[str], Sequence[str]], list[Match]],
 ) -> list[Match]:
     """The matches that are chosen between each cut and the next."""
     return [

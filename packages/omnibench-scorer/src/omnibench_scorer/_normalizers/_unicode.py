@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Sequence
 from typing import Literal
 
 # Letters, marks and punctuation, but not digits: a run of digits is one word in any script.
@@ -43,7 +44,7 @@ def split_unspaced(text: str) -> list[str]:
     return re.findall(rf"[^\s{_UNSPACED_CLASS}]+|\S", text)
 
 
-def join_spaced(words: list[str]) -> str:
+def join_spaced(words: Sequence[str]) -> str:
     """The words with a space between them, but none beside a character of an unspaced script."""
     text = " ".join(words)
     if text.isascii() or not _may_be_unspaced(text):

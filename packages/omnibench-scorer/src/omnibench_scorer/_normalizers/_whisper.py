@@ -5,6 +5,7 @@ that each distinct piece is worked on once.
 """
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from ._languages import UNSPACED_LANGUAGES, word_set
@@ -32,7 +33,7 @@ class _Whisper:
     joins = None
     _space = " "
 
-    def characters(self, words: list[str]) -> str:
+    def characters(self, words: Sequence[str]) -> str:
         return self._space.join(words)
 
 

@@ -10,11 +10,13 @@ between plain words. Each token and each stretch is read once and then remembere
 """
 
 import re
+from collections.abc import Sequence
 
 from .._joins import JoinRule
 from .._memo import Memo
 from .._standard import STANDARD_ID
 from .._tags import drop_tags
+from .._tokenized import Tokenized
 from .._unicode import join_spaced
 from ._neighbours import WORDS_AFTER, read_by_neighbours, rule_for
 from ._runs import LINKING_WORDS, is_run_word, read_runs
@@ -43,9 +45,12 @@ class EnglishNormalizer:
 
     def words(self, text: str) -> list[str]:
         text = drop_tags(text)
-        return self.words_of_tokens(text, text.split())
+        return self._read(text, text.split())
 
-    def words_of_tokens(self, text: str, tokens: list[str]) -> list[str]:
+    def words_of_each(self, texts: Tokenized) -> Sequence[Sequence[str]]:
+        return list(map(self._read, texts.untagged, texts.tokens))
+
+    def _read(self, text: str, tokens: list[str]) -> list[str]:
         """The words of a text without tags, which is already split into `tokens`."""
         if "’" in text:
             text = text.replace("’", "'")

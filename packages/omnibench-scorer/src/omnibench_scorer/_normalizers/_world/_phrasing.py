@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -80,7 +80,7 @@ class Phraser:
             return True
         return letters in self._scales or any(self.numbers.may_begin(letters, at) for at in starts)
 
-    def is_beside_scale(self, words: list[str], at: int) -> bool:
+    def is_beside_scale(self, words: Sequence[str], at: int) -> bool:
         """Then digits may be part of a larger number, as in `1万5千`."""
         return self._scale_at(words, at - 1) > 1 or self._scale_at(words, at + 1) > 1
 
@@ -90,7 +90,7 @@ class Phraser:
             return next(self.numbers.cardinals(int(word)), "") if len(word) <= MAX_DIGITS else ""
         return "" if len(word) == 1 and word.isalpha() else next(iter(self._readings_of(word)), "")
 
-    def phrasings(self, words: list[str], at: int) -> Iterator[Phrasing]:
+    def phrasings(self, words: Sequence[str], at: int) -> Iterator[Phrasing]:
         """Those that cover `words[at]`. For a whole number, the likeliest come first."""
         word = words[at]
         if not digits_as_written(word):
@@ -178,14 +178,14 @@ class Phraser:
         )
         yield at, at + 2, [tuple(form for form in forms if form.endswith(ending))]
 
-    def _of_number_in_word(self, words: list[str], at: int, following: str) -> Iterator[Phrasing]:
+    def _of_number_in_word(self, words: Sequence[str], at: int, following: str) -> Iterator[Phrasing]:
         """`3-fach` as `dreifach`, and `و3` as `وثلاثة`."""
         if following and not following.startswith(" ") and not is_unspaced(following[0]):
             yield at, at + 2, [int(words[at]), (following,)]
         if at and self._usage.number_prefixes and not digits_as_written(words[at - 1]):
             yield at - 1, at + 1, [(self.letters(words[at - 1]),), int(words[at])]
 
-    def _of_date(self, words: list[str], at: int) -> Iterator[Phrasing]:
+    def _of_date(self, words: Sequence[str], at: int) -> Iterator[Phrasing]:
         neighbours = map(self.letters, words[max(0, at - 1) : at + 3])
         if any(letters in self._dates for letters in neighbours):
             yield at, at + 1, [self.numbers.ordinals(int(words[at]))]
@@ -207,7 +207,7 @@ class Phraser:
             if end == at + 1 or self._hours in slots:
                 yield at, end, slots
 
-    def _of_large_amount(self, words: list[str], at: int) -> Iterator[Phrasing]:
+    def _of_large_amount(self, words: Sequence[str], at: int) -> Iterator[Phrasing]:
         """`3.5万` and `3万5千` as `三万五千`, or as any other writing of 35000."""
         value, end, last_scale = Fraction(), at, self._scale_at(words, at - 1)
         while end < len(words) and len(words[end]) <= MAX_DIGITS and _DECIMAL.fullmatch(words[end]):
@@ -223,7 +223,7 @@ class Phraser:
             if _is_whole(str(value)):
                 yield from ((at, end, slots) for slots in self._written_or_said(str(value)))
 
-    def _scale_at(self, words: list[str], at: int) -> int:
+    def _scale_at(self, words: Sequence[str], at: int) -> int:
         return self._scales.get(self.letters(words[at]), 1) if 0 <= at < len(words) else 1
 
     def _of_price(self, number: re.Match[str], currency: str, at: int, end: int) -> Iterator[Phrasing]:
@@ -240,7 +240,7 @@ class Phraser:
         for ending in ([cents], []):
             yield at, end, [int(whole), names, link, int(fraction), *ending]
 
-    def _of_short_form(self, words: list[str], at: int) -> Iterator[Phrasing]:
+    def _of_short_form(self, words: Sequence[str], at: int) -> Iterator[Phrasing]:
         for short, readings in self._short_forms[words[at]]:
             start = at - short.words.index(words[at])
             end = start + len(short.words)

@@ -7,6 +7,7 @@ No word is read as a number here. `ReadingRule` holds words against digits once 
 """
 
 import re
+from collections.abc import Sequence
 from itertools import chain
 
 from .._folding import CONTEXTUAL, LETTER, MINUS, PAD, PAUSE, SELF_FOLDING, Folder, compose
@@ -14,6 +15,7 @@ from .._languages import UNSPACED_LANGUAGES
 from .._memo import Memo
 from .._standard import STANDARD_ID
 from .._tags import drop_tags
+from .._tokenized import Tokenized
 from .._unicode import join_spaced
 from ._cldr import language_of, locale_of
 from ._marked import Dotted, Paused, Suffixed
@@ -57,10 +59,23 @@ class WorldNormalizer:
         self.joins = ReadingRule(language, locale, usage, self.words)
 
     def words(self, text: str) -> list[str]:
+        words = self._read(text)
+        return list(words) if isinstance(words, str) else words
+
+    def words_of_each(self, texts: Tokenized) -> Sequence[Sequence[str]]:
+        return list(map(self._read, texts.texts))
+
+    def characters(self, words: Sequence[str]) -> str:
+        if isinstance(words, str):
+            return words
+        return "".join(words) if self._unspaced else join_spaced(words)
+
+    def _read(self, text: str) -> list[str] | str:
+        """Where each character is a word, a string is the quickest sequence of words."""
         if self._simplify:
             text = self._simplify(text)
         if self._unspaced and self._is_plain(text):
-            return list(compose(text).replace(" ", ""))
+            return compose(text).replace(" ", "")
         text = drop_tags(text)
         if self._has_number(text):
             text = self._format.in_spoken_order(text)
@@ -76,9 +91,6 @@ class WorldNormalizer:
                 words[-1] = self._paused(words[-1])
             words += parts[index + 1]
         return words
-
-    def characters(self, words: list[str]) -> str:
-        return "".join(words) if self._unspaced else join_spaced(words)
 
     def _read_token(self, token: str) -> tuple[str, ...]:
         folded = self._respell(self._fold(token))

@@ -5,7 +5,7 @@ Reading goes only from digits to words. So a word counts as a number only where 
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import accumulate, count, product
 
@@ -46,7 +46,7 @@ class ReadingRule(JoinRule):
         phraser = self._phraser
         return bool(digits_as_written(word)) or phraser.numbers.is_surely_number(phraser.letters(word))
 
-    def is_inside_number(self, words: list[str], gap: int) -> bool:
+    def is_inside_number(self, words: Sequence[str], gap: int) -> bool:
         reach = _NUMBER_CHARACTERS if self._unspaced else _NUMBER_WORDS
         before, after = words[max(0, gap - reach) : gap], words[gap : gap + reach]
         if not before or type(before[-1]) is Paused:
@@ -59,7 +59,9 @@ class ReadingRule(JoinRule):
             if not (starts_in_digits and ends_in_digits)  # `20 5` is two numbers
         )
 
-    def matches(self, expected: list[str], found: list[str], edits: Editops, most: int) -> list[Match]:
+    def matches(
+        self, expected: Sequence[str], found: Sequence[str], edits: Editops, most: int
+    ) -> list[Match]:
         matches = super().matches(expected, found, edits, most)
         is_read, ours, theirs = self._is_read, [], []
         operations: list[tuple[str, int, int]] = edits.as_list()  # type: ignore[assignment]  # the stub has five fields
@@ -76,7 +78,7 @@ class ReadingRule(JoinRule):
             matches += [Match(*spans[2:], *spans[:2]) for spans in self._read(found, theirs, expected, wrong)]
         return matches[:most]
 
-    def _as_said(self, words: list[str]) -> tuple[str, bool]:
+    def _as_said(self, words: Sequence[str]) -> tuple[str, bool]:
         """The letters that the words are said with, and whether any of them is in digits."""
         letters = "".join(map(self._phraser.letters, map(self.spelling, words)))
         return letters, any(map(digits_as_written, words))
@@ -89,7 +91,7 @@ class ReadingRule(JoinRule):
         return self._phraser.usual_reading(word) or super()._spelling(word)
 
     def _read(
-        self, written: list[str], places: list[tuple[int, int]], spoken: list[str], wrong: list[int]
+        self, written: Sequence[str], places: list[tuple[int, int]], spoken: Sequence[str], wrong: list[int]
     ) -> Iterator[tuple[int, int, int, int]]:
         """The spans of `written` at `places`, each with a span of `spoken` that says it.
 
@@ -114,7 +116,7 @@ class ReadingRule(JoinRule):
                 if spans and written[at].isdigit() and not self._phraser.is_beside_scale(written, at):
                     break
 
-    def _looks_alike(self, words: list[str], start: int, end: int) -> bool:
+    def _looks_alike(self, words: Sequence[str], start: int, end: int) -> bool:
         """Whether `words[start:end]` lie within a word that is only spelled with a number."""
         gap = "" if self._unspaced else " "
         before, inside, after = (
@@ -131,7 +133,7 @@ class ReadingRule(JoinRule):
 class _SpokenText:
     """Words as a string of letters, so that spacing does not matter to a reading."""
 
-    def __init__(self, words: list[str], phraser: Phraser) -> None:
+    def __init__(self, words: Sequence[str], phraser: Phraser) -> None:
         letters = list(map(phraser.letters, words))
         self._words, self._letters, self._numbers = words, "".join(letters), phraser.numbers
         self._offsets = list(accumulate(map(len, letters), initial=0))
