@@ -39,7 +39,7 @@ def suspects(samples: Sequence[ScoredSample]) -> dict[int, ScoredSample]:
         place: sample
         for place, sample in enumerate(samples)
         if (edits := sample.edits) is None
-        or sample.text is None
+        or sample.error is not None
         or edits.rate is None
         or edits.rate > 0.5
         or edits.character_edits > _CHARACTER_EDITS_PAST_LENGTH

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from operator import le
+from operator import itemgetter, le
 
 from msgspec.structs import replace
 
@@ -40,8 +40,8 @@ def in_id_order(pairs: PairColumns | Iterable[Pair | tuple[str, str]]) -> PairCo
         )
     if all(map(le, ids, ids[1:])):
         return pairs
-    order = sorted(range(len(ids)), key=ids.__getitem__)
-    return replace(pairs, **{name: [column[at] for at in order] for name, column in pairs.filled().items()})
+    in_order = itemgetter(*sorted(range(len(ids)), key=ids.__getitem__))
+    return replace(pairs, **{name: in_order(column) for name, column in pairs.filled().items()})
 
 
 def _numbered(pair: object, number: int) -> Pair:

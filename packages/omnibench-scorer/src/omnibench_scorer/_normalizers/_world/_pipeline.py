@@ -8,7 +8,8 @@ No word is read as a number here. `ReadingRule` holds words against digits once 
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from functools import reduce
+from operator import iadd
 
 from .._folding import CONTEXTUAL, LETTER, MINUS, PAD, PAUSE, SELF_FOLDING, Folder, compose
 from .._languages import UNSPACED_LANGUAGES
@@ -80,7 +81,7 @@ class WorldNormalizer:
         if self._has_number(text):
             text = self._format.in_spoken_order(text)
         if not self._unspaced:
-            return list(chain.from_iterable(map(self._token, text.split())))
+            return reduce(iadd, map(self._token, text.split()), [])
         # A phrase would not be seen again, but what stands between phrases will.
         parts = self._part_phrases(compose(text))
         words = list(parts[0])
