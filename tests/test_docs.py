@@ -11,7 +11,10 @@ import pytest
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("packages/*/README.md"))]
 PAGES = [*MANUAL, ROOT / "CONTRIBUTING.md", *ROOT.glob("*/README.md"), *ROOT.glob("examples/*/README.md")]
-RELEASES = {"0.1.0": "9349384e2910f9474a412dcc3f0a2145db41ed18"}
+RELEASES = {
+    "0.1.0": "9349384e2910f9474a412dcc3f0a2145db41ed18",
+    "0.2.0": "75e7408ca7450af075ddf46b4cfb37717315e42a",
+}
 BLOCK = re.compile(r"^(<!-- not run: .* -->\n)?```(\w*)\n((?s:.*?))^```", re.MULTILINE)
 
 
