@@ -55,9 +55,8 @@ def generate(out: Path) -> None:
         path.name: json.loads(path.read_bytes(), object_hook=without_field_descriptions)
         for path in (ROOT / "schemas").glob("*.schema.json")
     }
-    sort_fields(
-        schemas, "result.schema.json", "ScoredSample"
-    )  # sorting each sample's would double a write's time
+    # Sorting each sample's fields as it is written would take twice the time.
+    sort_fields(schemas, "result.schema.json", "ScoredSample")
     with tempfile.TemporaryDirectory() as scratch:
         for name, schema in schemas.items():
             if "properties" in schema:  # a whole document, whose fields may fill megabytes

@@ -137,7 +137,7 @@ def confusions(
 
     counts, said = Counter[tuple[str, str]](), Counter[str]()
     sizes = (len(sample.text or "") for sample in finished)
-    for edits, words in in_shares(count_share, len(finished), sizes, _Tally, each=1):
+    for edits, words in in_shares(count_share, len(finished), sizes, _Tally):
         counts.update(edits)
         said.update(words)
 

@@ -26,6 +26,7 @@ _T = TypeVar("_T")
 LEAST_SHARE = 100_000
 """The characters of text that make a worker worth its start."""
 ALL_CORES = -1
+_SHARES_EACH = 32
 
 _workers = ContextVar("workers", default=1)
 
@@ -45,20 +46,18 @@ def in_processes(workers: int) -> Iterator[None]:
         _workers.reset(token)
 
 
-def in_shares(
-    work: Callable[[slice], _T], count: int, sizes: Iterable[int], kind: type[_T], *, each: int = 32
-) -> list[_T]:
+def in_shares(work: Callable[[slice], _T], count: int, sizes: Iterable[int], kind: type[_T]) -> list[_T]:
     """What `work` returns, of the type `kind`, for each of some slices that cover `count` items in order.
 
-    `sizes` are the items' lengths in characters. There are `each` shares for a process, which takes the next when it
-    is free. So `work` should keep its caches from one share to the next, or ask for few. A share that fails, or whose
-    worker does, is done here at the end, so an error is raised as if there were no workers.
+    `sizes` are the items' lengths in characters. Each process takes the next share when it is free, so `work` should
+    keep its caches from one share to the next. A share that fails, or whose worker does, is done here at the end, so
+    an error is raised as if there were no workers.
     """
     sizes, first_sizes = itertools.tee(sizes)
     processes = min(count, _processes_for(first_sizes))
     if processes <= 1:
         return [work(slice(0, count))]
-    parts = min(count, each * processes, 256)  # a share's number is one byte
+    parts = min(count, _SHARES_EACH * processes, 256)  # a share's number is one byte
     shares = list(itertools.starmap(slice, itertools.pairwise(count * n // parts for n in range(parts + 1))))
     turns = list(range(parts))
     if parts == count:  # a long item that came last would keep the other processes waiting

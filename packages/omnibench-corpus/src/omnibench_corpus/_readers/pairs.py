@@ -168,6 +168,5 @@ def _pairs(columns: _ColumnValues, by: Sequence[str]) -> PairColumns:
     used = [
         key for key in PairColumns.__struct_fields__ if key in ("ref", "hyp") or any(columns.get(key, ()))
     ]
-    return PairColumns(
-        **{key: columns[key][: len(columns["id"])] for key in used}
-    )  # blank last lines get no id
+    count = len(columns["id"])  # blank last lines get no id
+    return PairColumns(**{key: columns[key][:count] for key in used})

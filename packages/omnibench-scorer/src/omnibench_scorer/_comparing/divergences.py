@@ -14,7 +14,7 @@ from .._metrics.speakers import speaker_counts
 from .._normalizers import Normalizer, exact_words
 from .._scoring.result import normalizer_of
 from .._statistics import ratio
-from .explaining import sample_errors
+from .explaining import errors_added
 
 # Words times edits. Only texts of many hours that share next to nothing reach it.
 _MOST_WORK = 4 * 10**9
@@ -93,7 +93,7 @@ def _compare_share(
         elif len(old) + len(new) <= most or (distance := _distance(old, new, most)) <= most:
             respaced, alignment = normalizer.align(old, new)
             new, distance = list(respaced), len(alignment)
-        added_errors = _added_errors(before, after) if judged else None
+        added_errors = errors_added(before, after) if judged else None
         terms_lost = _term_errors(after) - _term_errors(before) if before.terms or after.terms else 0
         position, other_losses = None, _other_losses(before, after)
         if before.text is not None and after.text is not None:
@@ -129,11 +129,6 @@ def _divergence(before: ScoredSample, after: ScoredSample, difference: _Differen
 def _distance(old: list[str], new: list[str], most: int) -> int:
     """The word edits, or `most` + 1 if there are more."""
     return Levenshtein.distance(old, new, score_cutoff=most, score_hint=64)
-
-
-def _added_errors(before: ScoredSample, after: ScoredSample) -> int:
-    old, new = sample_errors(before), sample_errors(after)
-    return 0 if old is None or new is None else new - old
 
 
 def _term_errors(sample: ScoredSample) -> int:

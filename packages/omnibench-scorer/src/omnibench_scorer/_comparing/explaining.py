@@ -26,6 +26,11 @@ def sample_errors(sample: ScoredSample) -> int | None:
     return 1 if sample.text is None else None if sample.answered is None else int(not sample.answered)
 
 
+def errors_added(before: ScoredSample, after: ScoredSample) -> int:
+    old, new = sample_errors(before), sample_errors(after)
+    return 0 if old is None or new is None else new - old
+
+
 def sample_causes(sample: ScoredSample, scoring: Scoring, steps: Sequence[AlignedWord] = ()) -> list[str]:
     """What went wrong in one sample. Errors in numbers are found only in the `steps` of its alignment."""
     if sample.text is None:

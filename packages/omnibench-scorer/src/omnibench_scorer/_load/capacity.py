@@ -19,7 +19,7 @@ from omnibench_spec import (
 )
 
 from .._comparing.differences import identity_differences
-from .._comparing.explaining import sample_errors
+from .._comparing.explaining import errors_added
 from .._statistics import paired_score
 
 _WORSE_SCORE = 2.6
@@ -128,9 +128,7 @@ def _is_replayed(shared: _Pairs) -> bool:
 
 
 def _is_worse(shared: _Pairs) -> bool:
-    added: list[float] = [
-        (sample_errors(after) or 0) - (sample_errors(before) or 0) for before, after in shared
-    ]
+    added: list[float] = [errors_added(before, after) for before, after in shared]
     return (paired_score(added, [after.speaker for _, after in shared]) or 0) > _WORSE_SCORE
 
 

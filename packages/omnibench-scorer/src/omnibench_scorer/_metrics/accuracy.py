@@ -35,7 +35,7 @@ def accuracy_block(
     substitutions = deletions = insertions = characters = character_errors = 0
     for sample in samples:  # one pass, as fetching each sample from memory costs more than the sums
         if edits := sample.edits:
-            errors.append(edits.substitutions + edits.deletions + edits.insertions)
+            errors.append(word_edits(edits))
             words.append(edits.words)
             substitutions += edits.substitutions
             deletions += edits.deletions

@@ -21,9 +21,9 @@ class Batch(Tokenized):
         self.span, self._differs = span, list(map(ne, references, outputs))
         super().__init__([*references, *itertools.compress(outputs, self._differs)])
 
-    def sides(self, values: Sequence[_T]) -> tuple[list[_T], list[_T]]:
+    def sides(self, values: list[_T]) -> tuple[list[_T], list[_T]]:
         """From a value for each text, those of the references and those of the outputs."""
-        ours, others = list(values[: len(self._differs)]), iter(values[len(self._differs) :])
+        ours, others = values[: len(self._differs)], iter(values[len(self._differs) :])
         return ours, [
             next(others) if differs else own for own, differs in zip(ours, self._differs, strict=True)
         ]

@@ -58,7 +58,7 @@ class Normalizer:
         """The same normalizer for a sample's own language, if it has one."""
         return self._others[language] if language else self
 
-    def words_of_each(self, texts: Tokenized) -> Sequence[Sequence[str]]:
+    def words_of_each(self, texts: Tokenized) -> list[Sequence[str]]:
         """The words of many texts. Rules may have a quicker way to them than `words`, under this name."""
         in_bulk = getattr(self._rules, "words_of_each", None)
         return in_bulk(texts) if in_bulk else list(map(self.words, texts.texts))

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import msgspec
 from msgspec.structs import force_setattr, replace
 
 from omnibench_spec import (
@@ -57,7 +58,7 @@ def score_pairs(
     with refusing_surrogates():
         for text in itertools.filterfalse(str.isascii, filter(None, pairs.hyp)):
             text.encode()
-        rows_sha256([checked([system], Name, "system name"), details["speaker"], details["tags"]])
+        msgspec.json.encode([checked([system], Name, "system name"), details["speaker"], details["tags"]])
     languages = details["language"] = _own_languages(pairs.language, tag)
     marks = mark(pairs.hyp, references, rules, languages)
     if any(pairs.hyp_segments):

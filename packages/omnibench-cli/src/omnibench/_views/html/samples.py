@@ -103,7 +103,7 @@ def _encoded_rows(entries: Sequence[Entry], places: Sequence[int]) -> Iterator[b
         ]
 
     sizes = (sum(len(entry.result.samples[place].text or "") for entry in entries) for place in places)
-    return itertools.chain.from_iterable(in_shares(encode, len(places), sizes, list[bytes], each=1))
+    return itertools.chain.from_iterable(in_shares(encode, len(places), sizes, list[bytes]))
 
 
 def _json(value: object) -> bytes:

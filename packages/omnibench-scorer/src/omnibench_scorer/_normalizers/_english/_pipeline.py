@@ -47,7 +47,7 @@ class EnglishNormalizer:
         text = drop_tags(text)
         return self._read(text, text.split())
 
-    def words_of_each(self, texts: Tokenized) -> Sequence[Sequence[str]]:
+    def words_of_each(self, texts: Tokenized) -> list[Sequence[str]]:
         return list(map(self._read, texts.untagged, texts.tokens))
 
     def _read(self, text: str, tokens: list[str]) -> list[str]:

@@ -63,7 +63,7 @@ class WorldNormalizer:
         words = self._read(text)
         return list(words) if isinstance(words, str) else words
 
-    def words_of_each(self, texts: Tokenized) -> Sequence[Sequence[str]]:
+    def words_of_each(self, texts: Tokenized) -> list[Sequence[str]]:
         return list(map(self._read, texts.texts))
 
     def characters(self, words: Sequence[str]) -> str:
